@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.onsager</groupId>
+    <artifactId>onsager</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>onsager-engine</artifactId>
+  <description>Programs, state evolution, simulation and the Gaussian coupling.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.onsager</groupId>
+      <artifactId>onsager-kernels</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+      <version>4.1</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,137 @@
+package dev.onsager.kernels;
+
+import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.load;
+import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.store;
+import static jdk.incubator.vector.VectorOperators.EQ;
+import static jdk.incubator.vector.VectorOperators.GE;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LE;
+import static jdk.incubator.vector.VectorOperators.LT;
+
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.DoubleVector;
+
+/** Arithmetic, comparisons and selection over whole vectors. A NaN argument gives NaN, so that none is swallowed. */
+final class ArithmeticLoops {
+    private ArithmeticLoops() {}
+
+    static void multiply(Strip x, Strip y, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(load(x, i).mul(load(y, i)), out, i);
+        }
+    }
+
+    static void divide(Strip x, Strip y, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(load(x, i).div(load(y, i)), out, i);
+        }
+    }
+
+    static void sqrt(Strip x, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(load(x, i).sqrt(), out, i);
+        }
+    }
+
+    static void abs(Strip x, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(load(x, i).abs(), out, i);
+        }
+    }
+
+    static void maximum(Strip x, Strip y, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(load(x, i).max(load(y, i)), out, i);
+        }
+    }
+
+    static void minimum(Strip x, Strip y, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(load(x, i).min(load(y, i)), out, i);
+        }
+    }
+
+    static void sign(Strip x, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(x, i);
+            store(v.blend(1.0, v.compare(GT, 0.0)).blend(-1.0, v.compare(LT, 0.0)), out, i);
+        }
+    }
+
+    /** Every comparison, as the values it takes where x is below, equal to and above y. */
+    static void compare(Strip x, Strip y, double below, double equal, double above, Strip out, int bytes) {
+        DoubleVector unordered = DoubleVector.broadcast(D, Double.NaN);
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector a = load(x, i), b = load(y, i);
+            DoubleVector result = unordered.blend(below, a.compare(LT, b)).blend(equal, a.compare(EQ, b));
+            store(result.blend(above, a.compare(GT, b)), out, i);
+        }
+    }
+
+    static void where(Strip condition, Strip yes, Strip no, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector c = load(condition, i);
+            store(c.blend(load(yes, i), c.abs().compare(GT, 0.0)).blend(load(no, i), c.compare(EQ, 0.0)), out, i);
+        }
+    }
+
+    static void soft(Strip x, Strip level, Strip out, int bytes) {
+        DoubleVector zero = DoubleVector.zero(D);
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(x, i);
+            DoubleVector excess = v.abs().sub(load(level, i));
+            excess = excess.blend(
+                    zero, excess.compare(LT, zero).or(v.compare(EQ, zero).and(excess.eq(excess))));
+            store(excess.blend(excess.neg(), v.compare(LT, zero)), out, i);
+        }
+    }
+
+    /** Adding 2⁵² leaves no bits for a fraction, so the hardware rounds half to even. */
+    static void round(Strip x, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(x, i), size = v.abs();
+            DoubleVector rounded = size.blend(size.add(0x1p52).sub(0x1p52), size.compare(LT, 0x1p52));
+            store(rounded.blend(rounded.neg(), v.compare(LT, 0.0)), out, i);
+        }
+    }
+
+    /** Whether every entry lies in [low, high]; false if one is NaN. */
+    static boolean allWithin(Strip x, double low, double high, int bytes) {
+        DoubleVector outside = DoubleVector.zero(D);
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(x, i);
+            outside = outside.blend(
+                    1.0, v.compare(GE, low).and(v.compare(LE, high)).not());
+        }
+        return outside.compare(EQ, 0.0).allTrue();
+    }
+
+    /**
+     * Horner's rule on four vectors at a time, which hides the latency of each step. Runs up to three vectors past
+     * {@code bytes}, so both strips must be {@link Scratch} buffers.
+     */
+    static void polynomial(double[] coefficients, Strip x, Strip out, int bytes) {
+        MemorySegment outMemory = offHeap(out.segment);
+        for (int i = 0; i < bytes; i += 4 * BYTES) {
+            DoubleVector x0 = load(x, i), x1 = load(x, i + BYTES);
+            DoubleVector x2 = load(x, i + 2 * BYTES), x3 = load(x, i + 3 * BYTES);
+            DoubleVector p0 = DoubleVector.broadcast(D, coefficients[0]), p1 = p0, p2 = p0, p3 = p0;
+            for (int k = 1; k < coefficients.length; k++) {
+                DoubleVector c = DoubleVector.broadcast(D, coefficients[k]);
+                p0 = fma(p0, x0, c);
+                p1 = fma(p1, x1, c);
+                p2 = fma(p2, x2, c);
+                p3 = fma(p3, x3, c);
+            }
+            p0.intoMemorySegment(outMemory, out.offset + i, ORDER);
+            p1.intoMemorySegment(outMemory, out.offset + i + BYTES, ORDER);
+            p2.intoMemorySegment(outMemory, out.offset + i + 2L * BYTES, ORDER);
+            p3.intoMemorySegment(outMemory, out.offset + i + 3L * BYTES, ORDER);
+        }
+    }
+}

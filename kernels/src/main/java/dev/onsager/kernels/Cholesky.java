@@ -1,0 +1,100 @@
+package dev.onsager.kernels;
+
+import java.util.function.Function;
+
+/**
+ * Cholesky factorisation in place: A = LLᵀ in the lower triangle, or A = RᵀR in the upper one. The other triangle has no
+ * effect and is not written. A matrix that fails is left as it was. The lower triangle is the faster one.
+ *
+ * <p>The work is done on a packed copy of the triangle, which takes 4n² bytes of heap and limits n to 60,000.
+ */
+public final class Cholesky {
+    private static final int MAX_SIZE = 60_000;
+    private static final Function<Workers, CholeskyJob> JOB = CholeskyJob::new;
+
+    private Cholesky() {}
+
+    /**
+     * Factors a positive definite matrix.
+     *
+     * @param workers the threads to use
+     * @param a the square matrix
+     * @param triangle the half that holds it, and then its factor
+     * @throws PivotException at the first pivot that is not a normal positive number
+     */
+    public static void factor(Workers workers, Matrix a, Triangle triangle) {
+        run(workers, a, triangle, -1);
+    }
+
+    /**
+     * Factors a positive semidefinite matrix without pivoting. A zero pivot gives a zero column of L, or row of R.
+     *
+     * @param workers the threads to use
+     * @param a the square matrix
+     * @param triangle the half that holds it, and then its factor
+     * @param tolerance a pivot counts as zero within this share of its diagonal entry; rounding alone gives about n·ε
+     *     times the condition number of the part before it
+     * @return the number of pivots that were not zero
+     * @throws PivotException if the matrix is indefinite beyond the tolerance, or holds NaN
+     */
+    public static long factorSemidefinite(Workers workers, Matrix a, Triangle triangle, double tolerance) {
+        if (!(tolerance >= 0 && tolerance < 1)) {
+            throw new IllegalArgumentException("tolerance must be in [0, 1), not " + tolerance);
+        }
+        return run(workers, a, triangle, tolerance);
+    }
+
+    /**
+     * Extends a factorisation by one row and column, in O(n²) time.
+     *
+     * @param workers supplies scratch memory
+     * @param a the factor of the leading block, bordered by the matrix's last row (lower) or column (upper)
+     * @param triangle the half in use
+     * @throws PivotException if the extended matrix is not positive definite
+     */
+    public static void extend(Workers workers, Matrix a, Triangle triangle) {
+        check(a);
+        if (a.rows() == 0) {
+            throw new IllegalArgumentException("there is no last column in an empty matrix");
+        }
+        int last = (int) a.rows() - 1;
+        boolean upper = triangle == Triangle.UPPER;
+        synchronized (workers) {
+            Triangular solver = Triangular.of(workers);
+            Matrix border = solver.vector(last);
+            for (int i = 0; i < last; i++) {
+                border.set(i, 0, upper ? a.get(i, last) : a.get(last, i));
+            }
+            solver.solveLeading(a, last, triangle, upper, border, 1);
+            double pivot = a.get(last, last);
+            for (int i = 0; i < last; i++) {
+                pivot -= border.get(i, 0) * border.get(i, 0);
+            }
+            if (!(pivot >= Double.MIN_NORMAL && pivot <= Double.MAX_VALUE)) {
+                throw badPivot(last, pivot);
+            }
+            for (int i = 0; i < last; i++) {
+                a.set(upper ? i : last, upper ? last : i, border.get(i, 0));
+            }
+            a.set(last, last, Math.sqrt(pivot));
+        }
+    }
+
+    static PivotException badPivot(int column, double pivot) {
+        return new PivotException(column, "the pivot is " + pivot + ", so the matrix is not positive definite");
+    }
+
+    private static int run(Workers workers, Matrix a, Triangle triangle, double tolerance) {
+        check(a);
+        synchronized (workers) {
+            return workers.state(JOB).factor(a, triangle, tolerance);
+        }
+    }
+
+    private static void check(Matrix a) {
+        Checks.shape("the matrix", a, a.rows(), a.rows());
+        if (a.rows() > MAX_SIZE) {
+            throw new IllegalArgumentException("Cholesky takes up to " + MAX_SIZE + " rows, not " + a.rows());
+        }
+    }
+}

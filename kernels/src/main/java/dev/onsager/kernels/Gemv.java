@@ -1,0 +1,93 @@
+package dev.onsager.kernels;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+
+/**
+ * The product of a rectangular matrix, or of its transpose, with one vector or with two in a single pass over the
+ * matrix. Outputs are overwritten, so what they held has no effect, and must not overlap another argument.
+ */
+public final class Gemv {
+    private static final Function<Workers, GemvJob> JOB = GemvJob::new;
+
+    private Gemv() {}
+
+    /**
+     * Computes y = α·A·x or y = α·Aᵀ·x.
+     *
+     * @param workers the threads to use
+     * @param alpha the factor α
+     * @param a the matrix
+     * @param transposed whether to multiply by Aᵀ
+     * @param x the vector, off-heap
+     * @param y the result, off-heap
+     */
+    public static void multiply(
+            Workers workers, double alpha, Rectangular a, boolean transposed, MemorySegment x, MemorySegment y) {
+        check(a, transposed, x, y);
+        synchronized (workers) {
+            workers.state(JOB).multiply(alpha, a, transposed, 1, x, x, y, y);
+        }
+    }
+
+    /**
+     * Computes two such products.
+     *
+     * @param workers the threads to use
+     * @param alpha the factor α
+     * @param a the matrix
+     * @param transposed whether to multiply by Aᵀ
+     * @param x1 the first vector
+     * @param x2 the second vector
+     * @param y1 the first result
+     * @param y2 the second result
+     */
+    public static void multiply(
+            Workers workers,
+            double alpha,
+            Rectangular a,
+            boolean transposed,
+            MemorySegment x1,
+            MemorySegment x2,
+            MemorySegment y1,
+            MemorySegment y2) {
+        check(a, transposed, x1, y1);
+        check(a, transposed, x2, y2);
+        Checks.disjointPair(x1, x2, y1, y2);
+        synchronized (workers) {
+            workers.state(JOB).multiply(alpha, a, transposed, 2, x1, x2, y1, y2);
+        }
+    }
+
+    /**
+     * Computes p = α·Aᵀ·x and y = α·A·diag(w)·p, the step of conjugate gradients on normal equations, reading A from
+     * memory once.
+     *
+     * @param workers the threads to use
+     * @param alpha the factor α
+     * @param a the matrix
+     * @param w one weight for each column
+     * @param x one entry for each row
+     * @param p the first result, with an entry for each column
+     * @param y the second result, with an entry for each row
+     */
+    public static void multiplyThereAndBack(
+            Workers workers,
+            double alpha,
+            Rectangular a,
+            MemorySegment w,
+            MemorySegment x,
+            MemorySegment p,
+            MemorySegment y) {
+        check(a, true, x, p);
+        check(a, false, w, y);
+        Checks.disjointPair(x, w, p, y);
+        synchronized (workers) {
+            workers.state(JOB).thereAndBack(alpha, a, w, x, p, y);
+        }
+    }
+
+    private static void check(Rectangular a, boolean transposed, MemorySegment x, MemorySegment y) {
+        Checks.product(a, x, transposed ? a.rows() : a.columns(), y, transposed ? a.columns() : a.rows());
+    }
+}

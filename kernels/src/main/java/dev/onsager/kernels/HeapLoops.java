@@ -1,0 +1,83 @@
+package dev.onsager.kernels;
+
+import static dev.onsager.kernels.Lanes.COUNT;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.fma;
+
+import jdk.incubator.vector.DoubleVector;
+
+/** The loops behind {@link HeapVectors}. */
+final class HeapLoops {
+    private static final double[] NUMBERS = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
+
+    private HeapLoops() {}
+
+    /**
+     * Replaces {@code count} stored vectors by their {@code count} sums, added pairwise; {@code reduceLanes} may change
+     * its order once compiled. Overwrites up to {@code count} vectors, rounded up to a multiple of eight.
+     */
+    static void sumLanes(double[] vectors, int count) {
+        DoubleVector even = DoubleVector.fromArray(D, NUMBERS, 0), odd = DoubleVector.fromArray(D, NUMBERS, 8);
+        int sums = (count + COUNT - 1) & -COUNT;
+        for (int length = sums * COUNT / 2; length >= sums && sums > 0; length /= 2) {
+            for (int i = 0; i < length; i += COUNT) {
+                DoubleVector a = DoubleVector.fromArray(D, vectors, 2 * i);
+                DoubleVector b = DoubleVector.fromArray(D, vectors, 2 * i + COUNT);
+                even.selectFrom(a, b).add(odd.selectFrom(a, b)).intoArray(vectors, i);
+            }
+        }
+    }
+
+    static double dot(double[] x, int xFrom, double[] y, int yFrom, int count) {
+        DoubleVector even = DoubleVector.zero(D), odd = even;
+        int whole = count & -(2 * COUNT);
+        for (int i = 0; i < whole; i += 2 * COUNT) {
+            even = fma(DoubleVector.fromArray(D, x, xFrom + i), DoubleVector.fromArray(D, y, yFrom + i), even);
+            odd = fma(
+                    DoubleVector.fromArray(D, x, xFrom + i + COUNT),
+                    DoubleVector.fromArray(D, y, yFrom + i + COUNT),
+                    odd);
+        }
+        DoubleVector both = even.add(odd);
+        // Lane numbers must be constants, or the vector goes through memory.
+        double sum = both.lane(0) + both.lane(1);
+        if (COUNT > 2) {
+            sum += both.lane(2) + both.lane(3);
+        }
+        if (COUNT > 4) {
+            sum += (both.lane(4) + both.lane(5)) + (both.lane(6) + both.lane(7));
+        }
+        for (int i = whole; i < count; i++) {
+            sum = fma(x[xFrom + i], y[yFrom + i], sum);
+        }
+        return sum;
+    }
+
+    static void addMultiple(double a, double[] x, int xFrom, double[] y, int yFrom, int count) {
+        DoubleVector as = DoubleVector.broadcast(D, a);
+        int whole = count & -COUNT;
+        for (int i = 0; i < whole; i += COUNT) {
+            fma(DoubleVector.fromArray(D, x, xFrom + i), as, DoubleVector.fromArray(D, y, yFrom + i))
+                    .intoArray(y, yFrom + i);
+        }
+        for (int i = whole; i < count; i++) {
+            y[yFrom + i] = fma(x[xFrom + i], a, y[yFrom + i]);
+        }
+    }
+
+    /** Replaces the runs at p and q by c·p − s·q and s·p + c·q. */
+    static void rotate(double c, double s, double[] x, int p, int q, int count) {
+        DoubleVector cs = DoubleVector.broadcast(D, c);
+        int whole = count & -COUNT;
+        for (int i = 0; i < whole; i += COUNT) {
+            DoubleVector a = DoubleVector.fromArray(D, x, p + i), b = DoubleVector.fromArray(D, x, q + i);
+            fma(a, cs, b.mul(-s)).intoArray(x, p + i);
+            fma(b, cs, a.mul(s)).intoArray(x, q + i);
+        }
+        for (int i = whole; i < count; i++) {
+            double a = x[p + i], b = x[q + i];
+            x[p + i] = c * a - s * b;
+            x[q + i] = s * a + c * b;
+        }
+    }
+}

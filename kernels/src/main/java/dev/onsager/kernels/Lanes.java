@@ -1,0 +1,80 @@
+package dev.onsager.kernels;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteOrder;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The vector shape that every loop uses. C2 turns a vector call into one instruction only when its species is a
+ * constant. Tests narrow it with {@code -Donsager.vectorBits}.
+ *
+ * <p>A method with a vector loop never calls another such method. C2 would inline it, run out of budget for the helpers
+ * below, and box the vectors.
+ */
+final class Lanes {
+    static final VectorSpecies<Double> D = VectorSpecies.of(
+            double.class,
+            VectorShape.forBitSize(
+                    Integer.getInteger("onsager.vectorBits", DoubleVector.SPECIES_PREFERRED.vectorBitSize())));
+    static final VectorSpecies<Long> L = D.withLanes(long.class);
+    static final int COUNT = D.length();
+    static final int BYTES = D.vectorByteSize();
+    static final ByteOrder ORDER = ByteOrder.nativeOrder();
+
+    /** Without the instruction, {@code fma} falls back to BigDecimal and is thousands of times slower. */
+    static final boolean HAS_FMA =
+            Boolean.parseBoolean(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                    .getVMOption("UseFMA")
+                    .getValue());
+
+    /** AVX-512 and Arm have 32 vector registers; the other x86 sets have 16. */
+    static final boolean MANY_REGISTERS = COUNT == 8 || "aarch64".equals(System.getProperty("os.arch"));
+
+    private Lanes() {}
+
+    /** The bytes of the whole vectors among {@code count} doubles. */
+    static int wholeBytes(int count) {
+        return (count & -COUNT) * Double.BYTES;
+    }
+
+    /**
+     * Tells C2 that a segment is off-heap, through the type profile of the call below. The Vector API's own profiles
+     * cannot: before compilation it passes heap segments through the same code to reinterpret a vector, and loops
+     * that rely on them keep every bounds check and run nine times slower.
+     */
+    static MemorySegment offHeap(MemorySegment segment) {
+        if (!segment.isNative()) {
+            throw new AssertionError();
+        }
+        return segment;
+    }
+
+    /** For short loops only: in a long one C2 stops inlining helpers, and the vectors are boxed. */
+    static DoubleVector load(Strip strip, int at) {
+        return DoubleVector.fromMemorySegment(D, offHeap(strip.segment), strip.offset + at, ORDER);
+    }
+
+    /** See {@link #load}. */
+    static void store(DoubleVector value, Strip strip, int at) {
+        value.intoMemorySegment(offHeap(strip.segment), strip.offset + at, ORDER);
+    }
+
+    /** a·b + c. */
+    static DoubleVector fma(DoubleVector a, DoubleVector b, DoubleVector c) {
+        return HAS_FMA ? a.fma(b, c) : a.mul(b).add(c);
+    }
+
+    /** One step of Horner's rule. */
+    static DoubleVector fma(DoubleVector a, DoubleVector b, double c) {
+        return HAS_FMA ? a.fma(b, DoubleVector.broadcast(D, c)) : a.mul(b).add(c);
+    }
+
+    /** a·b + c, rounded as in the vector form. */
+    static double fma(double a, double b, double c) {
+        return HAS_FMA ? Math.fma(a, b, c) : a * b + c;
+    }
+}

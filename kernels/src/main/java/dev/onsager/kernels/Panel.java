@@ -1,0 +1,238 @@
+package dev.onsager.kernels;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * A reusable list of columns, each a {@link Strip}, with the two operations that the larger routines are written on:
+ * inner products and linear combinations over one cache-sized block of rows. The columns may lie in different
+ * segments. Not for use by two threads at once.
+ */
+public final class Panel {
+    private static final int GROUP = 4;
+
+    /** The columns whose partial sums are added up together. */
+    private static final int BATCH = 32;
+
+    private Strip[] strips = {};
+    private int size;
+    private final double[] lanes;
+    private final double[] tileWeights = new double[GROUP * GROUP];
+
+    /** Creates an empty panel. */
+    public Panel() {
+        Checks.vectorApi();
+        lanes = new double[3 * BATCH * Lanes.COUNT];
+    }
+
+    /**
+     * Removes all columns.
+     *
+     * @return this panel
+     */
+    public Panel clear() {
+        size = 0;
+        return this;
+    }
+
+    /**
+     * Appends a column.
+     *
+     * @param segment off-heap doubles
+     * @param index the entry of {@code segment} at which the column starts
+     * @return this panel
+     */
+    public Panel add(MemorySegment segment, long index) {
+        if (size + GROUP > strips.length) {
+            int old = strips.length;
+            strips = Arrays.copyOf(strips, 2 * old + 2 * GROUP);
+            Arrays.setAll(strips, i -> i < old ? strips[i] : new Strip());
+        }
+        strips[size++].at(segment, index);
+        return this;
+    }
+
+    /** Makes this panel columns {@code from} to {@code to - 1} of a matrix, starting at {@code row}. */
+    Panel of(Matrix matrix, long row, long from, long to) {
+        clear();
+        for (long column = from; column < to; column++) {
+            add(matrix.segment(), matrix.index(row, column));
+        }
+        return this;
+    }
+
+    void truncate(int count) {
+        size = count;
+    }
+
+    Strip[] strips() {
+        return strips;
+    }
+
+    /** {@return the number of columns} */
+    public int size() {
+        return size;
+    }
+
+    /**
+     * Returns one column.
+     *
+     * @param index its place in the panel
+     * @return the panel's own strip, valid until the panel is cleared
+     */
+    public Strip column(int index) {
+        return strips[index];
+    }
+
+    /**
+     * Adds the inner product of column i of this panel and column j of {@code other} to {@code sums[at + i + j *
+     * stride]}, for all i and j.
+     *
+     * @param other the right-hand columns; should be the smaller panel
+     * @param rows the entries in each column
+     * @param sums the running totals
+     * @param at where the totals start
+     * @param stride the distance between the totals of neighbouring columns of {@code other}
+     */
+    public void addDots(Panel other, int rows, double[] sums, int at, int stride) {
+        addDots(other, 0, other.size, size, rows, sums, at, stride);
+    }
+
+    /** As {@link #addDots}, where {@code other} is this panel's tail; skips most products below the diagonal. */
+    void addUpperDots(Panel other, int rows, double[] sums, int stride) {
+        for (int from = 0; from < other.size; from += 3) {
+            int to = Math.min(from + 3, other.size);
+            addDots(other, from, to, size - other.size + to, rows, sums, 0, stride);
+        }
+    }
+
+    private void addDots(Panel other, int from, int to, int count, int rows, double[] sums, int at, int stride) {
+        int bytes = Lanes.wholeBytes(rows);
+        padLastGroup(0);
+        for (int top = 0; top < count; top += BATCH) {
+            int height = Math.min(BATCH, count - top);
+            for (int j = from; j < to; ) {
+                // Four remaining columns go faster as two and two than as three and one.
+                int width = to - j == 4 ? 2 : Math.min(3, to - j);
+                addBatch(other, top, height, j, width, bytes, sums, at + top + j * stride, stride);
+                j += width;
+            }
+        }
+        for (int row = bytes / Double.BYTES; row < rows; row++) {
+            for (int j = from; j < to; j++) {
+                double y = other.strips[j].get(row);
+                for (int i = 0; i < count; i++) {
+                    sums[at + i + j * stride] += strips[i].get(row) * y;
+                }
+            }
+        }
+    }
+
+    private void addBatch(
+            Panel other, int top, int height, int j, int width, int bytes, double[] sums, int at, int stride) {
+        int gap = (height + GROUP - 1) & -GROUP;
+        for (int i = 0; i < height; i += GROUP) {
+            int slot = i * Lanes.COUNT;
+            switch (width) {
+                case 1 -> PanelLoops.dots4x1(strips, top + i, other.strips, j, bytes, lanes, slot);
+                case 2 -> PanelLoops.dots4x2(strips, top + i, other.strips, j, bytes, lanes, slot, gap * Lanes.COUNT);
+                default -> PanelLoops.dots4x3(strips, top + i, other.strips, j, bytes, lanes, slot, gap * Lanes.COUNT);
+            }
+        }
+        HeapLoops.sumLanes(lanes, width * gap);
+        for (int column = 0; column < width; column++) {
+            HeapVectors.addMultiple(1, lanes, column * gap, sums, at + column * stride, height);
+        }
+    }
+
+    /**
+     * Adds to each column j of {@code out} the sum over i of {@code weights[at + i + j * stride]} times column i of
+     * this panel.
+     *
+     * @param weights the coefficients
+     * @param at where they start
+     * @param stride the distance between the coefficients of neighbouring outputs
+     * @param out the columns added to, none of which may be in this panel
+     * @param rows the entries in each column
+     */
+    public void addCombinations(double[] weights, int at, int stride, Panel out, int rows) {
+        addCombinations(0, weights, at, stride, out.strips, out.size, rows);
+    }
+
+    /**
+     * Sets {@code out}'s only column to {@code constant} plus the sum over i of {@code weights[at + i]} times column i
+     * of this panel, added in that order.
+     *
+     * @param constant the first term
+     * @param weights the coefficients
+     * @param at where they start
+     * @param out one column, which may be this panel's first or second
+     * @param rows the entries in each column
+     */
+    public void combine(double constant, double[] weights, int at, Panel out, int rows) {
+        Strip target = out.strips[0];
+        if (size == 0) {
+            target.fill(rows, constant);
+            return;
+        }
+        Strip x = strips[0];
+        Strip y = strips[size > 1 ? 1 : 0];
+        double a = weights[at];
+        double b = size > 1 ? weights[at + 1] : 0;
+        int bytes = Lanes.wholeBytes(rows);
+        if (size > 1) {
+            PanelLoops.affine(constant, a, x, b, y, target, bytes);
+        } else {
+            PanelLoops.affine(constant, a, x, target, bytes);
+        }
+        for (int row = bytes / Double.BYTES; row < rows; row++) {
+            double sum = Lanes.fma(x.get(row), a, constant);
+            target.set(row, size > 1 ? Lanes.fma(y.get(row), b, sum) : sum);
+        }
+        if (size > 2) {
+            addCombinations(2, weights, at, 0, out.strips, 1, rows);
+        }
+    }
+
+    private void addCombinations(int skip, double[] weights, int at, int stride, Strip[] out, int outputs, int rows) {
+        int bytes = Lanes.wholeBytes(rows);
+        padLastGroup(skip);
+        for (int j = 0; j < outputs; ) {
+            int width = outputs - j >= 4 && Lanes.MANY_REGISTERS ? 4 : Math.min(2, outputs - j);
+            for (int first = skip; first < size; first += GROUP) {
+                loadWeights(first, weights, at + j * stride, stride, width);
+                switch (width) {
+                    case 1 -> PanelLoops.add4x1(strips, first, tileWeights, out, j, bytes);
+                    case 2 -> PanelLoops.add4x2(strips, first, tileWeights, out, j, bytes);
+                    default -> PanelLoops.add4x4(strips, first, tileWeights, out, j, bytes);
+                }
+            }
+            j += width;
+        }
+        for (int row = bytes / Double.BYTES; row < rows; row++) {
+            for (int j = 0; j < outputs; j++) {
+                double sum = out[j].get(row);
+                for (int i = skip; i < size; i++) {
+                    sum = Lanes.fma(strips[i].get(row), weights[at + i + j * stride], sum);
+                }
+                out[j].set(row, sum);
+            }
+        }
+    }
+
+    /** A short group is filled up with its last column at weight 0, so an infinity there gives NaN. */
+    private void loadWeights(int first, double[] weights, int at, int stride, int width) {
+        int height = Math.min(GROUP, size - first);
+        for (int j = 0; j < width; j++) {
+            for (int i = 0; i < GROUP; i++) {
+                tileWeights[GROUP * j + i] = i < height ? weights[at + first + i + j * stride] : 0;
+            }
+        }
+    }
+
+    private void padLastGroup(int skip) {
+        for (int i = size; i < size + ((skip - size) & (GROUP - 1)); i++) {
+            strips[i].at(strips[size - 1], 0);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.onsager.kernels;
+
+import java.util.function.Function;
+
+/**
+ * The Moore–Penrose pseudoinverse of any matrix, symmetric or not.
+ *
+ * <p>Singular values up to {@code cutoff} times the largest count as zero. The default cutoff is max(rows, columns)·ε,
+ * as in SciPy. Columns whose remainder is below both the cutoff and that default are taken as rounding noise, so a
+ * singular value within √columns of the default may fall on either side.
+ *
+ * <p>Where the rank is clear, two QR factorisations give the result at matrix-multiply speed. Where singular values lie
+ * near the cutoff, one-sided Jacobi rotations find them, which is several times slower.
+ */
+public final class Pseudoinverse {
+    private static final Function<Workers, PseudoinverseJob> JOB = PseudoinverseJob::new;
+
+    private Pseudoinverse() {}
+
+    /**
+     * Computes A⁺ with the default cutoff.
+     *
+     * @param workers the threads to use
+     * @param a the matrix, left unchanged
+     * @param out overwritten with A⁺; has the shape of Aᵀ
+     * @return the rank
+     */
+    public static long compute(Workers workers, Matrix a, Matrix out) {
+        return compute(workers, a, out, defaultCutoff(a));
+    }
+
+    /**
+     * Computes A⁺.
+     *
+     * @param workers the threads to use
+     * @param a the matrix, left unchanged
+     * @param out overwritten with A⁺; has the shape of Aᵀ
+     * @param cutoff the largest share of the top singular value that counts as zero; raised to ε if below it
+     * @return the rank
+     * @throws PivotException if A holds NaN or an infinity
+     * @throws ArithmeticException if 60 sweeps of rotations do not converge; about 10 are usual
+     */
+    public static long compute(Workers workers, Matrix a, Matrix out, double cutoff) {
+        Checks.shape("out", out, a.columns(), a.rows());
+        Checks.disjoint("out", out.segment(), "a", a.segment());
+        if (!(cutoff >= 0 && cutoff < 1)) {
+            throw new IllegalArgumentException("cutoff must be in [0, 1), not " + cutoff);
+        }
+        double usable = Math.max(cutoff, Math.ulp(1.0));
+        synchronized (workers) {
+            return workers.state(JOB).compute(a, out, usable, Math.min(usable, defaultCutoff(a)));
+        }
+    }
+
+    private static double defaultCutoff(Matrix a) {
+        return Math.max(a.rows(), a.columns()) * Math.ulp(1.0);
+    }
+}

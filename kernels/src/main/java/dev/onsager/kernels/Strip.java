@@ -1,0 +1,93 @@
+package dev.onsager.kernels;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/**
+ * A movable position in an off-heap segment of doubles: the start of a run of entries. Block kernels take strips rather
+ * than slices, so that stepping through a long vector allocates nothing. Not for use by two threads at once.
+ */
+public final class Strip {
+    MemorySegment segment = MemorySegment.NULL;
+
+    /** In bytes. */
+    long offset;
+
+    /** Creates a strip that points nowhere yet. */
+    public Strip() {
+        Checks.vectorApi();
+    }
+
+    /**
+     * Moves this strip.
+     *
+     * @param target off-heap doubles
+     * @param index the entry of {@code target} at which the strip starts
+     * @return this strip
+     */
+    public Strip at(MemorySegment target, long index) {
+        // Skipping the store saves a garbage collector barrier on most calls.
+        if (segment != target) {
+            Checks.offHeap("the strip's target", target);
+            segment = target;
+        }
+        offset = index * Double.BYTES;
+        return this;
+    }
+
+    Strip at(Strip other, long ahead) {
+        return at(other.segment, (other.offset >> 3) + ahead);
+    }
+
+    /**
+     * Reads one entry.
+     *
+     * @param index counted from the strip's start
+     * @return the entry
+     */
+    public double get(long index) {
+        return Lanes.offHeap(segment).get(ValueLayout.JAVA_DOUBLE_UNALIGNED, offset + index * Double.BYTES);
+    }
+
+    /**
+     * Writes one entry.
+     *
+     * @param index counted from the strip's start
+     * @param value the new entry
+     */
+    public void set(long index, double value) {
+        Lanes.offHeap(segment).set(ValueLayout.JAVA_DOUBLE_UNALIGNED, offset + index * Double.BYTES, value);
+    }
+
+    /**
+     * Sets the first entries to one value.
+     *
+     * @param count how many
+     * @param value the value
+     */
+    public void fill(int count, double value) {
+        int bytes = Lanes.wholeBytes(count);
+        PanelLoops.fill(this, value, bytes);
+        for (int i = bytes / Double.BYTES; i < count; i++) {
+            set(i, value);
+        }
+    }
+
+    /**
+     * Copies entries from another strip.
+     *
+     * @param source where they come from
+     * @param count how many
+     */
+    public void copyFrom(Strip source, long count) {
+        MemorySegment.copy(source.segment, source.offset, segment, offset, count * Double.BYTES);
+    }
+
+    void copyFrom(double[] source, int from, int count) {
+        MemorySegment.copy(source, from, segment, ValueLayout.JAVA_DOUBLE_UNALIGNED, offset, count);
+    }
+
+    void copyTo(double[] target, int from, int count) {
+        MemorySegment.copy(segment, ValueLayout.JAVA_DOUBLE_UNALIGNED, offset, target, from, count);
+    }
+}

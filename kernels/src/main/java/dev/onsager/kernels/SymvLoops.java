@@ -1,0 +1,219 @@
+package dev.onsager.kernels;
+
+import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.COUNT;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.L;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.load;
+import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.store;
+
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.LongVector;
+
+/**
+ * The micro-kernels behind {@link Symv}. Each entry is read once and used twice: y += entry·weight for itself, and sum
+ * += entry·x for its mirror image. {@code starts} holds the byte offset of row 0 of each column in a batch.
+ */
+final class SymvLoops {
+    /** The most columns in one call. */
+    static final int BATCH = 128;
+
+    /** What one thread knows about the batch in hand. Rows are byte offsets, and so are x, y and the gap. */
+    static final class Band {
+        /** The rows off the diagonal, for each eight columns. */
+        final int[] from = new int[BATCH / 8], to = new int[BATCH / 8];
+
+        /** x at each column; the second vector's follow after {@link #BATCH}. */
+        final double[] weights = new double[2 * BATCH];
+
+        /** One vector of partial sums for each weight. */
+        final double[] sums = new double[2 * BATCH * COUNT];
+
+        /** Where the first vector and its result start, and how much further on the second ones do. */
+        long x, y, gap;
+    }
+
+    private SymvLoops() {}
+
+    static void oneByEight(MemorySegment matrix, long[] starts, int count, MemorySegment vectors, Band band) {
+        MemorySegment a = offHeap(matrix), work = offHeap(vectors);
+        double[] w = band.weights, sums = band.sums;
+        long x = band.x, y = band.y;
+        for (int c = 0; c < count; c += 8) {
+            int from = band.from[c / 8], to = band.to[c / 8];
+            long a0 = starts[c], a1 = starts[c + 1], a2 = starts[c + 2], a3 = starts[c + 3];
+            long a4 = starts[c + 4], a5 = starts[c + 5], a6 = starts[c + 6], a7 = starts[c + 7];
+            DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
+            DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
+            DoubleVector w4 = DoubleVector.broadcast(D, w[c + 4]), w5 = DoubleVector.broadcast(D, w[c + 5]);
+            DoubleVector w6 = DoubleVector.broadcast(D, w[c + 6]), w7 = DoubleVector.broadcast(D, w[c + 7]);
+            DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
+            for (int i = from; i < to; i += BYTES) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x + i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y + i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a, a0 + i, ORDER);
+                s0 = fma(e0, xs, s0);
+                ys = fma(e0, w0, ys);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a, a1 + i, ORDER);
+                s1 = fma(e1, xs, s1);
+                ys = fma(e1, w1, ys);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a, a2 + i, ORDER);
+                s2 = fma(e2, xs, s2);
+                ys = fma(e2, w2, ys);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a, a3 + i, ORDER);
+                s3 = fma(e3, xs, s3);
+                ys = fma(e3, w3, ys);
+                DoubleVector e4 = DoubleVector.fromMemorySegment(D, a, a4 + i, ORDER);
+                s4 = fma(e4, xs, s4);
+                ys = fma(e4, w4, ys);
+                DoubleVector e5 = DoubleVector.fromMemorySegment(D, a, a5 + i, ORDER);
+                s5 = fma(e5, xs, s5);
+                ys = fma(e5, w5, ys);
+                DoubleVector e6 = DoubleVector.fromMemorySegment(D, a, a6 + i, ORDER);
+                s6 = fma(e6, xs, s6);
+                ys = fma(e6, w6, ys);
+                DoubleVector e7 = DoubleVector.fromMemorySegment(D, a, a7 + i, ORDER);
+                s7 = fma(e7, xs, s7);
+                ys = fma(e7, w7, ys);
+                ys.intoMemorySegment(work, y + i, ORDER);
+            }
+            s0.intoArray(sums, c * COUNT);
+            s1.intoArray(sums, (c + 1) * COUNT);
+            s2.intoArray(sums, (c + 2) * COUNT);
+            s3.intoArray(sums, (c + 3) * COUNT);
+            s4.intoArray(sums, (c + 4) * COUNT);
+            s5.intoArray(sums, (c + 5) * COUNT);
+            s6.intoArray(sums, (c + 6) * COUNT);
+            s7.intoArray(sums, (c + 7) * COUNT);
+        }
+    }
+
+    static void oneByFour(MemorySegment matrix, long[] starts, int count, MemorySegment vectors, Band band) {
+        MemorySegment a = offHeap(matrix), work = offHeap(vectors);
+        double[] w = band.weights, sums = band.sums;
+        long x = band.x, y = band.y;
+        for (int c = 0; c < count; c += 4) {
+            int from = band.from[c / 8], to = band.to[c / 8];
+            long a0 = starts[c], a1 = starts[c + 1], a2 = starts[c + 2], a3 = starts[c + 3];
+            DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
+            DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
+            DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0;
+            for (int i = from; i < to; i += BYTES) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x + i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y + i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a, a0 + i, ORDER);
+                s0 = fma(e0, xs, s0);
+                ys = fma(e0, w0, ys);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a, a1 + i, ORDER);
+                s1 = fma(e1, xs, s1);
+                ys = fma(e1, w1, ys);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a, a2 + i, ORDER);
+                s2 = fma(e2, xs, s2);
+                ys = fma(e2, w2, ys);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a, a3 + i, ORDER);
+                s3 = fma(e3, xs, s3);
+                ys = fma(e3, w3, ys);
+                ys.intoMemorySegment(work, y + i, ORDER);
+            }
+            s0.intoArray(sums, c * COUNT);
+            s1.intoArray(sums, (c + 1) * COUNT);
+            s2.intoArray(sums, (c + 2) * COUNT);
+            s3.intoArray(sums, (c + 3) * COUNT);
+        }
+    }
+
+    static void twoByFour(MemorySegment matrix, long[] starts, int count, MemorySegment vectors, Band band) {
+        MemorySegment a = offHeap(matrix), work = offHeap(vectors);
+        double[] w = band.weights, sums = band.sums;
+        long x = band.x, y = band.y, u = x + band.gap, v = y + band.gap;
+        for (int c = 0; c < count; c += 4) {
+            int from = band.from[c / 8], to = band.to[c / 8];
+            long a0 = starts[c], a1 = starts[c + 1], a2 = starts[c + 2], a3 = starts[c + 3];
+            DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
+            DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
+            DoubleVector w4 = DoubleVector.broadcast(D, w[c + BATCH]), w5 = DoubleVector.broadcast(D, w[c + BATCH + 1]);
+            DoubleVector w6 = DoubleVector.broadcast(D, w[c + BATCH + 2]),
+                    w7 = DoubleVector.broadcast(D, w[c + BATCH + 3]);
+            DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
+            for (int i = from; i < to; i += BYTES) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x + i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y + i, ORDER);
+                DoubleVector us = DoubleVector.fromMemorySegment(D, work, u + i, ORDER);
+                DoubleVector vs = DoubleVector.fromMemorySegment(D, work, v + i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a, a0 + i, ORDER);
+                s0 = fma(e0, xs, s0);
+                ys = fma(e0, w0, ys);
+                s4 = fma(e0, us, s4);
+                vs = fma(e0, w4, vs);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a, a1 + i, ORDER);
+                s1 = fma(e1, xs, s1);
+                ys = fma(e1, w1, ys);
+                s5 = fma(e1, us, s5);
+                vs = fma(e1, w5, vs);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a, a2 + i, ORDER);
+                s2 = fma(e2, xs, s2);
+                ys = fma(e2, w2, ys);
+                s6 = fma(e2, us, s6);
+                vs = fma(e2, w6, vs);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a, a3 + i, ORDER);
+                s3 = fma(e3, xs, s3);
+                ys = fma(e3, w3, ys);
+                s7 = fma(e3, us, s7);
+                vs = fma(e3, w7, vs);
+                ys.intoMemorySegment(work, y + i, ORDER);
+                vs.intoMemorySegment(work, v + i, ORDER);
+            }
+            s0.intoArray(sums, c * COUNT);
+            s1.intoArray(sums, (c + 1) * COUNT);
+            s2.intoArray(sums, (c + 2) * COUNT);
+            s3.intoArray(sums, (c + 3) * COUNT);
+            s4.intoArray(sums, (c + BATCH) * COUNT);
+            s5.intoArray(sums, (c + BATCH + 1) * COUNT);
+            s6.intoArray(sums, (c + BATCH + 2) * COUNT);
+            s7.intoArray(sums, (c + BATCH + 3) * COUNT);
+        }
+    }
+
+    static void addSums(double[] sums, int from, int count, Strip y) {
+        for (int i = 0; i < count; i += COUNT) {
+            store(load(y, i * Double.BYTES).add(DoubleVector.fromArray(D, sums, from + i)), y, i * Double.BYTES);
+        }
+    }
+
+    /**
+     * The 8 × 8 block on the diagonal, for one vector. {@code inside} has all-one bits for the entries in the triangle;
+     * the others may hold anything. The diagonal is counted in the sums only.
+     */
+    static void diagonal(
+            MemorySegment matrix,
+            long[] starts,
+            int first,
+            int row,
+            long[] inside,
+            MemorySegment vectors,
+            Band band,
+            int vector) {
+        MemorySegment a = offHeap(matrix), work = offHeap(vectors);
+        for (int lane = 0; lane < 8; lane += COUNT) {
+            long at = row + lane * 8L, x = band.x + vector * band.gap + at, y = band.y + vector * band.gap + at;
+            DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x, ORDER);
+            DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y, ORDER);
+            for (int c = 0; c < 8; c++) {
+                int slot = vector * BATCH + first + c;
+                LongVector bits = LongVector.fromMemorySegment(L, a, starts[first + c] + at, ORDER);
+                DoubleVector with =
+                        bits.and(LongVector.fromArray(L, inside, 8 * c + lane)).reinterpretAsDoubles();
+                DoubleVector without = bits.and(LongVector.fromArray(L, inside, 64 + 8 * c + lane))
+                        .reinterpretAsDoubles();
+                fma(with, xs, DoubleVector.fromArray(D, band.sums, slot * COUNT))
+                        .intoArray(band.sums, slot * COUNT);
+                ys = fma(without, DoubleVector.broadcast(D, band.weights[slot]), ys);
+            }
+            ys.intoMemorySegment(work, y, ORDER);
+        }
+    }
+}

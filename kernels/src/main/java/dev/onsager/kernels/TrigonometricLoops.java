@@ -1,0 +1,69 @@
+package dev.onsager.kernels;
+
+import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.load;
+import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.store;
+import static jdk.incubator.vector.VectorOperators.EQ;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.LongVector;
+
+/** Sine and cosine by Cody and Waite's reduction to a quarter period. Uses the buffers t0 to t3. */
+final class TrigonometricLoops {
+    /** Up to here the multiple of π/2 has 20 bits, and its products with the first three parts below are exact. */
+    static final double LIMIT = 1e6;
+
+    private static final double[] HALF_PI = {0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69, 0x1.b839a252049c1p-104};
+
+    private TrigonometricLoops() {}
+
+    /** sin(x + quarters · π/2). */
+    static void sin(Scratch s, Strip x, long quarters, Strip out, int bytes) {
+        reduce(s, x, bytes);
+        nearZero(s.t0, s.t2, s.t3, bytes);
+        pickQuadrant(s, quarters, out, bytes);
+    }
+
+    private static void reduce(Scratch s, Strip x, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(x, i);
+            DoubleVector rounded = v.mul(2 / Math.PI).add(ExponentialLoops.ROUNDER);
+            DoubleVector k = rounded.sub(ExponentialLoops.ROUNDER);
+            DoubleVector r = v.sub(k.mul(HALF_PI[0])).sub(k.mul(HALF_PI[1]));
+            store(r.sub(k.mul(HALF_PI[2]).add(k.mul(HALF_PI[3]))), s.t0, i);
+            store(rounded, s.t1, i);
+        }
+    }
+
+    private static void pickQuadrant(Scratch s, long quarters, Strip out, int bytes) {
+        for (int i = 0; i < bytes; i += BYTES) {
+            LongVector quadrant = load(s.t1, i).reinterpretAsLongs().add(quarters);
+            LongVector sin = load(s.t2, i).reinterpretAsLongs(),
+                    cos = load(s.t3, i).reinterpretAsLongs();
+            LongVector size = sin.blend(cos, quadrant.and(1L).compare(EQ, 1L));
+            store(size.lanewise(XOR, quadrant.and(2L).lanewise(LSHL, 62)).reinterpretAsDoubles(), out, i);
+        }
+    }
+
+    /** Both functions for angles within π/4 of 0. */
+    static void nearZero(Strip angle, Strip sin, Strip cos, int bytes) {
+        MemorySegment sinMemory = offHeap(sin.segment), cosMemory = offHeap(cos.segment);
+        double[] a = Polynomials.SIN, b = Polynomials.COS;
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector r = load(angle, i), z = r.mul(r);
+            DoubleVector p = fma(fma(DoubleVector.broadcast(D, a[0]), z, a[1]), z, a[2]);
+            p = fma(fma(fma(fma(p, z, a[3]), z, a[4]), z, a[5]), z.mul(r), r);
+            DoubleVector q = fma(fma(fma(DoubleVector.broadcast(D, b[0]), z, b[1]), z, b[2]), z, b[3]);
+            q = fma(fma(fma(fma(q, z, b[4]), z, b[5]), z, b[6]), z, 1.0);
+            p.intoMemorySegment(sinMemory, sin.offset + i, ORDER);
+            q.intoMemorySegment(cosMemory, cos.offset + i, ORDER);
+        }
+    }
+}

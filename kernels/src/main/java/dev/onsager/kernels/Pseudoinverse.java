@@ -41,7 +41,7 @@ public final class Pseudoinverse {
      * @throws ArithmeticException if 60 sweeps of rotations do not converge; about 10 are usual
      */
     public static long compute(Workers workers, Matrix a, Matrix out, double cutoff) {
-        Checks.shape("out", out, a.columns(), a.rows());
+        Checks.shape("out", out, /* rows= */ a.columns(), /* columns= */ a.rows());
         Checks.disjoint("out", out.segment(), "a", a.segment());
         if (!(cutoff >= 0 && cutoff < 1)) {
             throw new IllegalArgumentException("cutoff must be in [0, 1), not " + cutoff);

@@ -25,6 +25,7 @@ public final class Strip {
      * @param index the entry of {@code target} at which the strip starts
      * @return this strip
      */
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"}) // An equal one may have another scope.
     public Strip at(MemorySegment target, long index) {
         // Skipping the store saves a garbage collector barrier on most calls.
         if (segment != target) {

@@ -69,12 +69,12 @@ final class SymvJob implements Workers.Task {
         size = (int) a.size();
         padded = Math.ceilDiv(size, 8) * 8;
         shift = upper ? 0 : padded - size;
-        parts = size < 250 ? 1 : Math.clamp(size / 1024 * 2, 2, MAX_PARTS);
+        parts = size < 250 ? 1 : Math.clamp(size / 1024 * 2L, 2, MAX_PARTS);
         stride = padded | 72;
-        work = workers.grow(work, (parts + 1) * count * stride);
+        work = workers.grow(work, (parts + 1L) * count * stride);
         for (int v = 0; v < count; v++) {
             lanes[0].to
-                    .at(work, v * stride + (upper ? Math.max(0, padded - 8) : 0))
+                    .at(work, v * stride + (upper ? Math.max(0L, padded - 8L) : 0))
                     .fill(8, 0);
             MemorySegment.copy(v == 0 ? x1 : x2, 0, work, (v * stride + shift) * Double.BYTES, x1.byteSize());
         }

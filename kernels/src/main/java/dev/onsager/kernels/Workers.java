@@ -3,11 +3,12 @@ package dev.onsager.kernels;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,8 @@ public final class Workers implements AutoCloseable {
     }
 
     private final @Nullable Thread[] helpers;
-    private final Map<Function<Workers, ?>, Object> states = new IdentityHashMap<>();
-    private final Map<Object, Arena> arenas = new IdentityHashMap<>();
+    private final IdentityHashMap<Function<Workers, ?>, Object> states = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Arena> arenas = new IdentityHashMap<>();
 
     /** Pieces in the high half and the next unclaimed one in the low half, so one swap claims a piece. */
     private final AtomicLong claims = new AtomicLong();
@@ -48,6 +49,7 @@ public final class Workers implements AutoCloseable {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile Task task = (index, worker) -> {};
     private volatile @Nullable Thread caller;
+    private volatile BooleanSupplier stop = () -> false;
     private volatile boolean closed;
 
     private Workers(int threads) {
@@ -72,6 +74,16 @@ public final class Workers implements AutoCloseable {
     /** {@return the most threads that one call uses} */
     public int threads() {
         return helpers.length + 1;
+    }
+
+    /**
+     * Makes long calls cancellable: one that finds the condition true between two pieces of its work throws
+     * {@link CancellationException}, and leaves its outputs unspecified.
+     *
+     * @param condition asked from every thread of the team
+     */
+    public void stopWhen(BooleanSupplier condition) {
+        stop = condition;
     }
 
     /**
@@ -136,6 +148,7 @@ public final class Workers implements AutoCloseable {
     }
 
     /** Returns {@code scratch} if it holds {@code doubles}; otherwise frees it and returns a larger one. */
+    @SuppressWarnings("MustBeClosedChecker") // Closed when outgrown, or with this instance.
     MemorySegment grow(MemorySegment scratch, long doubles) {
         long bytes = doubles * Double.BYTES;
         if (scratch.byteSize() >= bytes) {
@@ -158,12 +171,18 @@ public final class Workers implements AutoCloseable {
         for (Thread helper : helpers) {
             LockSupport.unpark(helper);
             while (helper != null && helper.isAlive()) {
-                Thread.yield();
+                LockSupport.parkNanos(20_000);
             }
         }
         arenas.values().forEach(Arena::close);
         arenas.clear();
         states.clear();
+    }
+
+    private void checkStop() {
+        if (stop.getAsBoolean()) {
+            throw new CancellationException("cancelled");
+        }
     }
 
     private void requireOpen() {
@@ -172,8 +191,9 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    private static void runOnCaller(int count, Task work) {
+    private void runOnCaller(int count, Task work) {
         for (int index = 0; index < count; index++) {
+            checkStop();
             work.run(index, 0);
         }
     }
@@ -200,7 +220,7 @@ public final class Workers implements AutoCloseable {
     /** Runs pieces until none is left, and tells whether it ran any. */
     private boolean drain(int worker) {
         boolean ran = false;
-        for (long seen; (int) (seen = claims.get()) < (int) (seen >>> 32); ) {
+        for (long seen = claims.get(); (int) seen < (int) (seen >>> 32); seen = claims.get()) {
             if (claims.compareAndSet(seen, seen + 1)) {
                 runPiece((int) seen, worker);
                 ran = true;
@@ -212,6 +232,7 @@ public final class Workers implements AutoCloseable {
     private void runPiece(int index, int worker) {
         try {
             if (failure.get() == null) {
+                checkStop();
                 task.run(index, worker);
             }
         } catch (Throwable thrown) {

@@ -1,0 +1,247 @@
+package dev.onsager.engine.graph;
+
+import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.engine.program.Origin;
+import dev.onsager.kernels.Entrywise;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The operations of a program, in the order written. Identical pure operations are one node. */
+public final class Graph {
+    public static final int MAX_NODES = 1_000_000;
+
+    /** The state evolution takes time cubic in this number. */
+    public static final int MAX_PRODUCTS = 5_000;
+
+    /** Whole powers up to this one are repeated multiplications, which are faster and allow a negative base. */
+    private static final int MAX_EXPANDED_POWER = 64;
+
+    private record Key(Operation operation, List<Node> inputs, long length) {}
+
+    private final List<Node> nodes = new ArrayList<>();
+    private final Map<Key, Node> known = new HashMap<>();
+    private final List<RandomMatrix> matrices = new ArrayList<>();
+    private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
+    private Origin origin = new Origin(0, 0, 1);
+    private boolean countsOwnSteps = true;
+    private boolean finished;
+    private int draws;
+    private int products;
+
+    public List<Node> nodes() {
+        return Collections.unmodifiableList(nodes);
+    }
+
+    public void moveTo(Origin place) {
+        origin = place;
+        countsOwnSteps = false;
+    }
+
+    public InvalidProgramException mistake(String problem) {
+        return new InvalidProgramException(new Origin(origin.line(), origin.column(), 0), problem);
+    }
+
+    public void finish() {
+        finished = true;
+        known.clear();
+    }
+
+    public Node constant(double value) {
+        return shared(new Operation.Constant(value), List.of(), 0);
+    }
+
+    public Node spread(Node value, long length) {
+        return value.length() == length ? value : shared(new Operation.Spread(), List.of(value), length);
+    }
+
+    public Node source(Operation operation, long length) {
+        return add(operation, List.of(), length);
+    }
+
+    public Node draw(Law law, double probability, long length) {
+        return source(new Operation.Draw(law, probability, draws++), length);
+    }
+
+    public RandomMatrix matrix(
+            String name,
+            long rows,
+            long columns,
+            boolean symmetric,
+            double variance,
+            RandomMatrix.@Nullable Given given) {
+        if (matrices.size() == MAX_PRODUCTS) {
+            throw mistake("a program may have up to " + MAX_PRODUCTS + " matrices");
+        }
+        boolean taken = matrices.stream().anyMatch(other -> other.name().equals(name));
+        String unique = taken ? name + "#" + (matrices.size() + 1) : name;
+        matrices.add(new RandomMatrix(matrices.size(), unique, rows, columns, symmetric, variance, given));
+        return matrices.getLast();
+    }
+
+    public Node apply(Entrywise function, Node... arguments) {
+        if (arguments.length != function.arity()) {
+            throw mistake(function + " takes " + function.arity() + " arguments, not " + arguments.length);
+        }
+        double[] values = new double[arguments.length];
+        boolean allConstant = true;
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i].operation() instanceof Operation.Constant constant) {
+                values[i] = constant.value();
+            } else {
+                allConstant = false;
+            }
+        }
+        if (allConstant) {
+            return constant(function.at(values));
+        }
+        if (function == Entrywise.POWER && arguments[1].operation() instanceof Operation.Constant) {
+            if (values[1] == Math.rint(values[1]) && Math.abs(values[1]) <= MAX_EXPANDED_POWER) {
+                return wholePower(arguments[0], (int) values[1]);
+            }
+            if (values[1] == 0.5) {
+                return apply(Entrywise.SQRT, arguments[0]);
+            }
+        }
+        // Dividing by a power of two is the same multiplication, and that can join a linear combination.
+        if (function == Entrywise.DIVIDE
+                && Math.abs(values[1]) == Math.scalb(1.0, Math.getExponent(values[1]))
+                && Double.isFinite(1 / values[1])) {
+            return apply(Entrywise.MULTIPLY, arguments[0], constant(1 / values[1]));
+        }
+        return shared(new Operation.Apply(function), List.of(arguments), commonLength(List.of(arguments)));
+    }
+
+    public Node mean(Node value) {
+        return value.isVector() ? shared(new Operation.Mean(), closed("mean", List.of(value)), 0) : value;
+    }
+
+    public Node whole(Operation.Whole operation, List<Node> arguments) {
+        if (!arguments.stream().allMatch(Node::isVector)) {
+            throw mistake(operation.name() + " takes vectors, not scalars");
+        }
+        return add(operation, closed(operation.name(), arguments), commonLength(arguments));
+    }
+
+    /** Each product is a step of its own, even with an operand that was used before. */
+    public Node product(Direction direction, Node operand, boolean debiased) {
+        countProducts(1);
+        return add(new Operation.Product(direction, debiased), closed("a product", List.of(operand)), direction.rows());
+    }
+
+    public Node saddle(Direction direction, Side rowSide, Side columnSide) {
+        countProducts(2);
+        requireLength(rowSide.captured(), direction.rows());
+        requireLength(columnSide.captured(), direction.columns());
+        List<Node> inputs = Stream.concat(rowSide.captured().stream(), columnSide.captured().stream())
+                .distinct()
+                .toList();
+        return add(new Operation.Saddle(direction, rowSide, columnSide), closed("argmin", inputs), direction.columns());
+    }
+
+    public Node dual(Node saddle) {
+        return add(
+                new Operation.Dual(),
+                List.of(saddle),
+                ((Operation.Saddle) saddle.operation()).direction().rows());
+    }
+
+    public void track(String name, Node value) {
+        List<Node> series = tracks.computeIfAbsent(name, _ -> new ArrayList<>());
+        if (name.isBlank()) {
+            throw mistake("a track needs a name");
+        }
+        if (!series.isEmpty() && series.getFirst().length() != value.length()) {
+            throw mistake("track " + name + " holds " + kind(series.getFirst()) + ", so it cannot take " + kind(value));
+        }
+        add(new Operation.Track(name, series.size()), closed("track", List.of(value)), 0);
+        series.add(value);
+        if (countsOwnSteps) {
+            origin = new Origin(0, 0, Math.max(origin.step(), series.size()));
+        }
+    }
+
+    private Node wholePower(Node base, int exponent) {
+        if (exponent <= 0) {
+            Node one = spread(constant(1), base.length());
+            return exponent == 0 ? one : apply(Entrywise.DIVIDE, constant(1), wholePower(base, -exponent));
+        }
+        if (exponent == 1) {
+            return base;
+        }
+        Node half = wholePower(base, exponent / 2);
+        Node square = apply(Entrywise.MULTIPLY, half, half);
+        return exponent % 2 == 0 ? square : apply(Entrywise.MULTIPLY, square, base);
+    }
+
+    private long commonLength(List<Node> values) {
+        long length = 0;
+        for (Node value : values) {
+            length = length == 0 ? value.length() : length;
+        }
+        requireLength(values, length);
+        return length;
+    }
+
+    private void requireLength(List<Node> values, long length) {
+        for (Node value : values) {
+            if (value.isVector() && value.length() != length) {
+                throw mistake("the lengths do not match: " + length + " and " + value.length());
+            }
+        }
+    }
+
+    private List<Node> closed(String what, List<Node> inputs) {
+        for (Node input : inputs) {
+            if (input.isOpen()) {
+                throw mistake(
+                        what
+                                + " is not entrywise, so it cannot act on the argument of a function given to derivative or argmin");
+            }
+        }
+        return inputs;
+    }
+
+    private void countProducts(int count) {
+        products += count;
+        if (products > MAX_PRODUCTS) {
+            throw mistake("a program may have up to " + MAX_PRODUCTS + " matrix products; use fewer steps");
+        }
+        if (countsOwnSteps) {
+            origin = new Origin(
+                    0,
+                    0,
+                    1 + tracks.values().stream().mapToInt(List::size).max().orElse(0));
+        }
+    }
+
+    private Node shared(Operation operation, List<Node> inputs, long length) {
+        Key key = new Key(operation, inputs, length);
+        Node node = known.get(key);
+        if (node == null) {
+            node = add(operation, inputs, length);
+            known.put(key, node);
+        }
+        return node;
+    }
+
+    private Node add(Operation operation, List<Node> inputs, long length) {
+        if (finished) {
+            throw new IllegalStateException("the program is already built");
+        }
+        if (nodes.size() == MAX_NODES) {
+            throw mistake("a program may have up to " + MAX_NODES + " operations; use fewer steps");
+        }
+        nodes.add(new Node(nodes.size(), operation, inputs, length, origin));
+        return nodes.getLast();
+    }
+
+    private static String kind(Node value) {
+        return value.isVector() ? "vectors of length " + value.length() : "scalars";
+    }
+}

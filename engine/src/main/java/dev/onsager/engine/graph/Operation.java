@@ -1,0 +1,37 @@
+package dev.onsager.engine.graph;
+
+import dev.onsager.engine.program.VectorFunction;
+import dev.onsager.kernels.Entrywise;
+import java.lang.foreign.MemorySegment;
+
+/** What a {@link Node} does with its inputs. */
+public sealed interface Operation {
+    record Constant(double value) implements Operation {}
+
+    /** The argument of a function that is being differentiated or minimised. */
+    record Variable() implements Operation {}
+
+    /** A vector whose entries all equal one scalar. */
+    record Spread() implements Operation {}
+
+    record Draw(Law law, double probability, int stream) implements Operation {}
+
+    record Loaded(MemorySegment entries) implements Operation {}
+
+    record Apply(Entrywise function) implements Operation {}
+
+    record Mean() implements Operation {}
+
+    record Whole(String name, VectorFunction function) implements Operation {}
+
+    record Product(Direction direction, boolean debiased) implements Operation {}
+
+    /** The v of a saddle update. Its inputs are what its two sides capture. */
+    record Saddle(Direction direction, Side rowSide, Side columnSide) implements Operation {}
+
+    /** The u of the saddle update that is its input. */
+    record Dual() implements Operation {}
+
+    /** Appends its input to a series, at place {@code position}. */
+    record Track(String name, int position) implements Operation {}
+}

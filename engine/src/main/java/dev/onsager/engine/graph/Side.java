@@ -1,0 +1,32 @@
+package dev.onsager.engine.graph;
+
+import dev.onsager.engine.program.Resolvent;
+import java.util.List;
+
+/** The convex function on one side of a saddle update. */
+public sealed interface Side {
+    /** The earlier values that the function reads. */
+    List<Node> captured();
+
+    /**
+     * An entrywise function, known by its first two derivatives.
+     *
+     * @param kinks the points where the slope may jump, as far as they have a closed form
+     * @param smooth whether the slope has no jump
+     */
+    record Formula(
+            String name,
+            Node variable,
+            Node slope,
+            Node curvature,
+            List<Node> kinks,
+            boolean smooth,
+            List<Node> captured)
+            implements Side {
+        public boolean quadratic() {
+            return smooth && !curvature.isOpen();
+        }
+    }
+
+    record Custom(Resolvent resolvent, List<Node> captured) implements Side {}
+}

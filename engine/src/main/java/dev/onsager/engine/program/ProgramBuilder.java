@@ -1,0 +1,256 @@
+package dev.onsager.engine.program;
+
+import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.graph.Graph;
+import dev.onsager.engine.graph.Law;
+import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.graph.RandomMatrix;
+import dev.onsager.kernels.Matrix;
+import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes down a method: its parameters, matrices, draws and outputs. Nothing is computed here; each call adds to a graph.
+ * Every method throws {@link InvalidProgramException} for a mistake.
+ */
+public final class ProgramBuilder {
+    /** The most entries in a vector. */
+    public static final long MAX_LENGTH = 1L << 36;
+
+    final Graph graph = new Graph();
+    private final Map<String, Double> overrides;
+    private final Map<String, Double> parameters = new LinkedHashMap<>();
+
+    ProgramBuilder(Map<String, Double> overrides) {
+        this.overrides = overrides;
+    }
+
+    /**
+     * Says where the next operations are written, for error messages. Without it, steps are counted from the tracks.
+     *
+     * @param origin the place
+     */
+    public void at(Origin origin) {
+        graph.moveTo(origin);
+    }
+
+    /**
+     * Declares a parameter.
+     *
+     * @param name its name, used once
+     * @param fallback its default
+     * @return its value in this program
+     */
+    public double param(String name, double fallback) {
+        double value = overrides.getOrDefault(name, fallback);
+        if (!Double.isFinite(value)) {
+            throw graph.mistake("parameter " + name + " must be a finite number, not " + value);
+        }
+        if (parameters.put(name, value) != null) {
+            throw graph.mistake("parameter " + name + " is declared twice");
+        }
+        return value;
+    }
+
+    /**
+     * Declares a parameter that is a whole number, such as a length or a number of steps.
+     *
+     * @param name its name, used once
+     * @param fallback its default
+     * @return its value in this program
+     */
+    public long size(String name, long fallback) {
+        double value = param(name, (double) fallback);
+        if (value != Math.rint(value) || value < 0) {
+            throw graph.mistake("parameter " + name + " must be a whole number, not " + value);
+        }
+        return (long) value;
+    }
+
+    /**
+     * Makes a plain number usable in expressions.
+     *
+     * @param value the number
+     * @return a scalar
+     */
+    public Expr constant(double value) {
+        return new Expr(graph, graph.constant(value));
+    }
+
+    /**
+     * Draws a symmetric matrix with N(0, 1/n) entries off the diagonal and N(0, 2/n) on it.
+     *
+     * @param name its name in results
+     * @param n its size
+     * @return the matrix
+     */
+    public Operator goe(String name, long n) {
+        return matrix(name, length(n), n, true, 1.0 / n, null);
+    }
+
+    /**
+     * Uses the caller's symmetric matrix, without copying. It is predicted as a GOE matrix of the same mean square entry.
+     *
+     * @param name its name in results
+     * @param entries both triangles, in memory that any thread may read while the program runs
+     * @return the matrix
+     */
+    public Operator goe(String name, Matrix entries) {
+        OwnData.requireSymmetric(graph, name, entries);
+        long n = length(entries.rows());
+        return matrix(
+                name, n, n, true, OwnData.meanSquare(graph, name, entries), new RandomMatrix.Given(entries, false));
+    }
+
+    /**
+     * Draws an n × d matrix with independent N(0, 1/d) entries.
+     *
+     * @param name its name in results
+     * @param n its rows
+     * @param d its columns
+     * @return the matrix
+     */
+    public Operator gaussian(String name, long n, long d) {
+        return matrix(name, length(n), length(d), false, 1.0 / d, null);
+    }
+
+    /**
+     * Uses the caller's matrix, without copying. It is predicted as a Gaussian matrix of the same mean square entry.
+     *
+     * @param name its name in results
+     * @param entries in memory that any thread may read while the program runs
+     * @param transposed whether {@code entries} holds the transpose, as a row-major array does
+     * @return the matrix
+     */
+    public Operator gaussian(String name, Matrix entries, boolean transposed) {
+        long n = length(transposed ? entries.columns() : entries.rows());
+        long d = length(transposed ? entries.rows() : entries.columns());
+        return matrix(
+                name,
+                n,
+                d,
+                false,
+                OwnData.meanSquare(graph, name, entries),
+                new RandomMatrix.Given(entries, transposed));
+    }
+
+    /**
+     * Uses the caller's vector, without copying.
+     *
+     * @param entries finite off-heap doubles that any thread may read while the program runs
+     * @return the vector
+     */
+    public Expr vector(MemorySegment entries) {
+        long n = length(entries.byteSize() / Double.BYTES);
+        OwnData.meanSquare(graph, "the vector", Matrix.of(entries, n, 1, n));
+        return new Expr(graph, graph.source(new Operation.Loaded(entries), n));
+    }
+
+    /**
+     * Draws a vector.
+     *
+     * @param n its length
+     * @return independent N(0, 1) entries
+     */
+    public Expr normal(long n) {
+        return draw(Law.NORMAL, 0, n);
+    }
+
+    /**
+     * Draws a vector.
+     *
+     * @param n its length
+     * @return independent entries, uniform on (0, 1)
+     */
+    public Expr uniform(long n) {
+        return draw(Law.UNIFORM, 0, n);
+    }
+
+    /**
+     * Draws a vector.
+     *
+     * @param n its length
+     * @return independent fair signs
+     */
+    public Expr rademacher(long n) {
+        return bernoulli(n, 0.5).times(2).minus(1);
+    }
+
+    /**
+     * Draws a vector.
+     *
+     * @param n its length
+     * @param p the probability of a 1
+     * @return independent zeros and ones
+     */
+    public Expr bernoulli(long n, double p) {
+        if (!(p >= 0 && p <= 1)) {
+            throw graph.mistake("a probability must lie between 0 and 1, not " + p);
+        }
+        return draw(Law.BERNOULLI, p, n);
+    }
+
+    /**
+     * Makes a constant vector.
+     *
+     * @param n its length
+     * @return all zeros
+     */
+    public Expr zeros(long n) {
+        return new Expr(graph, graph.spread(graph.constant(0), length(n)));
+    }
+
+    /**
+     * Makes a constant vector.
+     *
+     * @param n its length
+     * @return all ones
+     */
+    public Expr ones(long n) {
+        return new Expr(graph, graph.spread(graph.constant(1), length(n)));
+    }
+
+    /**
+     * Appends to a series. A scalar is predicted and simulated; a vector is an iterate, whose coupling error is measured.
+     *
+     * @param name the series
+     * @param value a scalar, or a vector as long as the series' others
+     */
+    public void track(String name, Expr value) {
+        graph.track(name, value.in(graph));
+    }
+
+    Map<String, Double> finish() {
+        for (String name : overrides.keySet()) {
+            if (!parameters.containsKey(name)) {
+                throw new InvalidProgramException("unknown parameter " + name + "; the program has "
+                        + (parameters.isEmpty() ? "none" : String.join(", ", parameters.keySet())));
+            }
+        }
+        graph.finish();
+        return parameters;
+    }
+
+    private Expr draw(Law law, double probability, long n) {
+        return new Expr(graph, graph.draw(law, probability, length(n)));
+    }
+
+    private Operator matrix(
+            String name,
+            long rows,
+            long columns,
+            boolean symmetric,
+            double variance,
+            RandomMatrix.@Nullable Given given) {
+        return Operator.of(graph, new Direction(graph.matrix(name, rows, columns, symmetric, variance, given), false));
+    }
+
+    private long length(long n) {
+        if (n < 1 || n > MAX_LENGTH) {
+            throw graph.mistake("a length must lie between 1 and " + MAX_LENGTH + ", not " + n);
+        }
+        return n;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.onsager.engine.result;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The quantities of the coupling theorems. One that does not apply has no value, and a reason instead.
+ *
+ * @param track the vector series that they speak of; null if the program is not of the theorems' form
+ * @param values those that apply, in the order of {@link Quantity}
+ * @param omitted why each other one does not
+ * @param wasserstein Theorem 6's distance between the laws of xₜ and yₜ for each step; null unless
+ *     {@link Quantity#LOWER} applies
+ */
+public record Bounds(
+        @Nullable String track,
+        Map<Quantity, Double> values,
+        Map<Quantity, String> omitted,
+        double @Nullable [] wasserstein) {
+
+    /** What the theorems give. Random ones are root mean squares over the trials. */
+    public enum Quantity {
+        /** Δ₁. */
+        DELTA1("Δ₁, the error in the memory terms"),
+        /** Δ₂. */
+        DELTA2("Δ₂, the error in the covariance"),
+        /** Theorem 4. */
+        UPPER("Theorem 4's bound on ‖X − Y‖"),
+        /** The probability with which {@link #UPPER} and {@link #LEMMA14} hold in one trial, at the least. */
+        CONFIDENCE("its confidence"),
+        /** Lemma 14, with ‖A‖ at its bound for that confidence. */
+        LEMMA14("Lemma 14's bound on ‖X − Y‖"),
+        /** ψ₁. */
+        PSI1("ψ₁, the mismatch in the memory terms"),
+        /** ψ₂. */
+        PSI2("ψ₂, the mismatch in the covariance"),
+        /** Theorem 5's L. */
+        L("Theorem 5's L"),
+        /** Theorem 5, divided by its unknown constant c. */
+        THEOREM5_OVER_C("Theorem 5's bound, in units of its unknown c"),
+        /** κ(Σ). */
+        CONDITION("the condition number of Σ"),
+        /** Corollary 7. */
+        LOWER("Corollary 7's lower bound on E‖X − Y‖²");
+
+        private final String description;
+
+        Quantity(String description) {
+            this.description = description;
+        }
+
+        /** {@return a few words for a table} */
+        public String description() {
+            return description;
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.onsager.engine.result;
+
+import java.util.Map;
+
+/**
+ * The numbers of one trial. It is plain data, so trials can be run in different places and summarised together.
+ *
+ * @param index the trial's number, from 0, which with the seed fixes its bits
+ * @param scalars each scalar series of the method
+ * @param squaredErrors ‖xₜ − yₜ‖² for each vector series; empty unless coupled
+ * @param boundTerms Δ₁, Δ₂ and Lemma 14's residual; empty where they do not apply
+ */
+public record Trial(
+        int index, Map<String, double[]> scalars, Map<String, double[]> squaredErrors, double[] boundTerms) {}

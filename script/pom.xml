@@ -17,5 +17,21 @@
       <artifactId>onsager-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../examples</directory>
+        <targetPath>dev/onsager/script/examples</targetPath>
+        <includes>
+          <include>*.ons</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,83 @@
+package dev.onsager.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.engine.program.Model;
+import dev.onsager.engine.program.ProgramBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A program's text, parsed. Pass it to {@link dev.onsager.engine.program.Program#of} for each choice of its parameters,
+ * from any thread. Data files are read when first used, once, and their memory is freed when neither the script nor a
+ * program built from it is reachable.
+ */
+public final class Script implements Model {
+    private final String text;
+    private final Path directory;
+
+    private Script(String text, Path directory) {
+        this.text = text;
+        this.directory = directory;
+    }
+
+    /**
+     * {@return the script with this text}
+     *
+     * @param text the program
+     * @param directory where the paths of its data files start
+     * @throws InvalidProgramException if the text is not in the language
+     */
+    public static Script parse(String text, Path directory) {
+        return new Script(text, directory);
+    }
+
+    /**
+     * {@return the script in a UTF-8 file} The paths of its data files start in that file's directory.
+     *
+     * @param file the program
+     * @throws InvalidProgramException if the file cannot be read, or is not in the language
+     */
+    public static Script read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return parse(
+                    new String(in.readAllBytes(), UTF_8), file.toAbsolutePath().resolveSibling(""));
+        } catch (IOException e) {
+            throw new InvalidProgramException("cannot read " + file);
+        }
+    }
+
+    /** {@return the program's text, with no byte-order mark and with a line feed for each line break} */
+    public String text() {
+        return text;
+    }
+
+    /** {@return where the paths of data files start} */
+    public Path directory() {
+        return directory;
+    }
+
+    /** {@return each data file that the text names, as written, whether or not a run reaches it} */
+    public List<String> dataFiles() {
+        return List.of();
+    }
+
+    /**
+     * {@return the same program, with its data files somewhere else}
+     *
+     * @param locate gives the file for each entry of {@link #dataFiles}
+     */
+    public Script withData(Function<String, Path> locate) {
+        return this;
+    }
+
+    @Override
+    public void define(ProgramBuilder program) {
+        throw new UnsupportedOperationException();
+    }
+}

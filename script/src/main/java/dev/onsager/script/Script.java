@@ -20,10 +20,14 @@ import java.util.function.Function;
 public final class Script implements Model {
     private final String text;
     private final Path directory;
+    private final Parser.Parsed parsed;
+    private final DataFiles data;
 
-    private Script(String text, Path directory) {
+    private Script(String text, Path directory, Parser.Parsed parsed, Function<String, Path> locate) {
         this.text = text;
         this.directory = directory;
+        this.parsed = parsed;
+        this.data = new DataFiles(parsed.dataFiles(), locate);
     }
 
     /**
@@ -34,7 +38,17 @@ public final class Script implements Model {
      * @throws InvalidProgramException if the text is not in the language
      */
     public static Script parse(String text, Path directory) {
-        return new Script(text, directory);
+        if (text.length() > Limits.TEXT_BYTES || text.getBytes(UTF_8).length > Limits.TEXT_BYTES) {
+            throw new InvalidProgramException(
+                    "a program may have up to " + Limits.TEXT_BYTES + " bytes; put data in .npy files and load them");
+        }
+        if (text.indexOf('\0') >= 0) {
+            throw new Place(1, 1).mistake("the file is UTF-16 or binary, not UTF-8 text; save the program as UTF-8");
+        }
+        String plain = text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+                .replace("\r\n", "\n")
+                .replace('\r', '\n');
+        return new Script(plain, directory, Parser.parse(plain), directory::resolve);
     }
 
     /**
@@ -46,9 +60,10 @@ public final class Script implements Model {
     public static Script read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return parse(
-                    new String(in.readAllBytes(), UTF_8), file.toAbsolutePath().resolveSibling(""));
+                    new String(in.readNBytes(Limits.TEXT_BYTES + 1), UTF_8),
+                    file.toAbsolutePath().resolveSibling(""));
         } catch (IOException e) {
-            throw new InvalidProgramException("cannot read " + file);
+            throw new InvalidProgramException("cannot read " + file + ": " + DataFiles.cause(e));
         }
     }
 
@@ -64,7 +79,7 @@ public final class Script implements Model {
 
     /** {@return each data file that the text names, as written, whether or not a run reaches it} */
     public List<String> dataFiles() {
-        return List.of();
+        return parsed.dataFiles();
     }
 
     /**
@@ -73,11 +88,11 @@ public final class Script implements Model {
      * @param locate gives the file for each entry of {@link #dataFiles}
      */
     public Script withData(Function<String, Path> locate) {
-        return this;
+        return new Script(text, directory, parsed, locate);
     }
 
     @Override
     public void define(ProgramBuilder program) {
-        throw new UnsupportedOperationException();
+        new Interpreter(program, data).run(parsed.statements());
     }
 }

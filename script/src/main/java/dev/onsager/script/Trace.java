@@ -125,7 +125,7 @@ final class Trace {
     }
 
     void extend(List<Object> list, List<Object> more) {
-        requireListLength((long) list.size() + more.size());
+        requireListLength((double) list.size() + more.size());
         spend(more.size());
         list.addAll(more);
     }

@@ -17,5 +17,16 @@
       <artifactId>onsager-script</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <!-- Jackson 3 shares only its annotations with the Jackson 2 in Spark, and 3.1 needs no newer ones than Spark has. -->
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
   </dependencies>
 </project>

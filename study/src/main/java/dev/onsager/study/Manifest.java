@@ -1,0 +1,85 @@
+package dev.onsager.study;
+
+import dev.onsager.engine.Options;
+import dev.onsager.engine.result.Storage;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Everything that fixes a sweep's numbers. Threads, memory and the placement do not. */
+final class Manifest {
+    private static final int FORMAT = 1;
+    private static final int LONGEST_QUOTE = 60;
+
+    private final byte[] json;
+
+    Manifest(Sweep sweep) {
+        Options options = sweep.options();
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("format", FORMAT);
+        fields.put("program", sweep.family().identity());
+        fields.put("data", sweep.family().dataHashes());
+        fields.put("set", new TreeMap<>(sweep.family().fixed()));
+        fields.put("grid", sweep.axes());
+        fields.put("run", lowerCase(sweep.run()));
+        fields.put("trials", sweep.trials());
+        fields.put("seed", options.seed());
+        // A streamed matrix has the entries of the stored one.
+        fields.put("matrix", lowerCase(options.storage() == Storage.STREAMED ? Storage.STORED : options.storage()));
+        fields.put("particles", options.particles());
+        fields.put("lipschitz", options.lipschitz());
+        fields.put(
+                "comparison",
+                options.comparison() == null
+                        ? null
+                        : DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(new TreeMap<>(options.comparison()))));
+        json = Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(fields);
+    }
+
+    byte[] encode() {
+        return json;
+    }
+
+    /** Refuses the manifest found in a folder unless it is this one. */
+    void requireSame(byte[] found, Path folder) {
+        String foreign = folder.resolve(Folder.MANIFEST) + " is not a sweep's manifest; choose another folder";
+        JsonNode theirs;
+        try {
+            theirs = Json.MAPPER.readTree(found);
+        } catch (JacksonException e) {
+            throw new StudyException(foreign, e);
+        }
+        if (!theirs.path("format").isInt()) {
+            throw new StudyException(foreign);
+        }
+        if (theirs.path("format").intValue() != FORMAT) {
+            throw new StudyException(folder + " holds a sweep in format " + theirs.path("format")
+                    + ", and this version of Onsager reads format " + FORMAT + "; choose another folder");
+        }
+        List<String> differences = Json.MAPPER.readTree(json).properties().stream()
+                .filter(field -> !field.getValue().equals(theirs.get(field.getKey())))
+                .map(field -> difference(field.getKey(), theirs.path(field.getKey()), field.getValue()))
+                .toList();
+        if (!differences.isEmpty()) {
+            throw new StudyException(folder + " holds another study: " + String.join("; ", differences)
+                    + ". Choose another folder, or resume with the settings in its " + Folder.MANIFEST);
+        }
+    }
+
+    private static String difference(String key, JsonNode there, JsonNode here) {
+        return Math.max(there.toString().length(), here.toString().length()) > LONGEST_QUOTE
+                ? key + " differs"
+                : key + " is " + there + " there and " + here + " here";
+    }
+
+    static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

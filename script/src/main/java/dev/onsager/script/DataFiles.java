@@ -65,6 +65,7 @@ final class DataFiles {
      * An automatic arena counts against MaxDirectMemorySize, which is only the heap's size by default. So each array has a
      * shared arena, which is closed once nothing refers to {@code keptByPrograms}, the object that programs hold on to.
      */
+    @SuppressWarnings("MustBeClosedChecker")
     private synchronized <T> T array(
             String name, Place place, Map<Path, T> cache, Reader<T> reader, Function<T, Object> keptByPrograms) {
         if (!named.contains(name)) {

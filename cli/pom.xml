@@ -12,13 +12,13 @@
   <description>The command line.</description>
 
   <properties>
-    <jackson.version>2.22.4</jackson.version>
     <!-- Everything that the launcher puts on the class path. -->
     <lib.directory>${project.build.directory}/lib</lib.directory>
   </properties>
 
   <dependencies>
     <dependency>
+      <!-- It brings Jackson and Commons CSV, in versions that also run beside Spark. -->
       <groupId>dev.onsager</groupId>
       <artifactId>onsager-study</artifactId>
       <version>${project.version}</version>
@@ -29,26 +29,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>${jackson.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
-      <exclusions>
-        <!-- It only measures the terminal, and the bar has a fixed width. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jfree</groupId>
@@ -116,4 +99,49 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <properties>
+        <!-- The command line is no library. -->
+        <maven.source.skip>true</maven.source.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+      <dependencies>
+        <dependency>
+          <!-- The archive carries it, off the class path. -->
+          <groupId>dev.onsager</groupId>
+          <artifactId>onsager-spark</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>onsager-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,104 @@
+package dev.onsager.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. A new command is a subclass of {@link Subcommand}, listed here. */
+@Command(
+        name = "onsager",
+        subcommands = {
+            PredictCommand.class,
+            SimulateCommand.class,
+            CoupleCommand.class,
+            SweepCommand.class,
+            ThresholdCommand.class,
+            ExamplesCommand.class,
+            CompletionCommand.class
+        },
+        description = "Predicts, simulates and couples iterative algorithms on Gaussian random matrices.",
+        footer = """
+
+                Examples:
+                  onsager examples sk-tap
+                  onsager couple sk-tap --set n=20000 --trials 10
+                  onsager sweep z2-sync --set n=1e4 --over snr=1:2:11 --out study
+                  onsager couple --help
+
+                Exit status: 0 done; 2 bad option, program or data, or not enough memory; 3 numerical failure.""",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        abbreviateSynopsis = true,
+        sortOptions = false,
+        usageHelpWidth = 100)
+public final class Main {
+    final Invocation invocation;
+
+    private Main(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    public static void main(String[] arguments) {
+        int status;
+        try (Interruption _ = Interruption.ofCurrentThread()) {
+            status = run(
+                    List.of(arguments),
+                    Path.of(""),
+                    new FileOutputStream(FileDescriptor.out),
+                    new FileOutputStream(FileDescriptor.err),
+                    Boolean.getBoolean("onsager.terminal"));
+        }
+        System.exit(status);
+    }
+
+    /** Runs one command, with relative paths starting in {@code directory}, and returns its exit status. */
+    static int run(List<String> arguments, Path directory, OutputStream out, OutputStream err, boolean terminal) {
+        StandardOutput output = new StandardOutput(out);
+        Invocation invocation = new Invocation(
+                arguments,
+                directory,
+                new PrintWriter(output, false, UTF_8),
+                new PrintWriter(err, true, UTF_8),
+                terminal);
+        int status;
+        try {
+            status = parser(invocation).execute(arguments.toArray(String[]::new));
+        } catch (VirtualMachineError | LinkageError | AssertionError e) {
+            status = Failures.report(e, invocation);
+        }
+        invocation.out().flush();
+        invocation.err().flush();
+        return output.failure().isPresent()
+                ? Math.max(status, Failures.report(output.failure().get(), invocation))
+                : status;
+    }
+
+    private static CommandLine parser(Invocation invocation) {
+        return new CommandLine(new Main(invocation))
+                .setOut(invocation.out())
+                .setErr(invocation.err())
+                .setOverwrittenOptionsAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpLongOptionsMaxWidth(26)
+                .setParameterExceptionHandler((e, _) -> Failures.reportUsage(e, invocation))
+                .setExecutionExceptionHandler((e, _, _) -> Failures.report(e, invocation));
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"onsager " + (version == null ? "(not packaged)" : version)};
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.onsager.cli.format;
+
+import dev.onsager.engine.result.PredictedTrack;
+import dev.onsager.engine.result.Track;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** What every format derives from a scalar track. */
+final class Series {
+    static final String FLOOR_LEGEND = "* at the floor of the prediction's precision: it stands for 0\n";
+
+    private Series() {}
+
+    static String prediction(PredictedTrack predicted, int step) {
+        return Text.value(predicted.values()[step]) + (predicted.atFloor()[step] ? "*" : "");
+    }
+
+    static int steps(Track track) {
+        double[] simulated = track.simulated();
+        PredictedTrack predicted = track.predicted();
+        return simulated != null ? simulated.length : predicted != null ? predicted.values().length : 0;
+    }
+
+    /** Simulated minus predicted, where there are both. */
+    static double @Nullable [] deviation(Track track) {
+        double[] simulated = track.simulated();
+        PredictedTrack predicted = track.predicted();
+        if (simulated == null || predicted == null) {
+            return null;
+        }
+        double[] deviation = new double[simulated.length];
+        Arrays.setAll(deviation, t -> simulated[t] - predicted.values()[t]);
+        return deviation;
+    }
+}

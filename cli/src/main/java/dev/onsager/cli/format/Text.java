@@ -1,0 +1,89 @@
+package dev.onsager.cli.format;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Numbers and names for people to read. */
+public final class Text {
+    /** The width that tables and paragraphs keep to. */
+    static final int WIDTH = 110;
+
+    private Text() {}
+
+    /** Six significant digits. */
+    public static String value(double value) {
+        return significant(value, "%.6g");
+    }
+
+    /** Two significant digits, as suits an error. */
+    public static String error(double error) {
+        return significant(error, Math.abs(error) >= 1e-3 ? "%.2g" : "%.1e");
+    }
+
+    /** A parameter as a user would type it, to all its digits. */
+    public static String parameter(double value) {
+        if (isWhole(value)) {
+            return Long.toString((long) value);
+        }
+        return BigDecimal.valueOf(value).stripTrailingZeros().toString().toLowerCase(Locale.ROOT);
+    }
+
+    /** For instance "n=1000, snr=1.5". */
+    public static String parameters(Map<String, Double> parameters) {
+        return parameters.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + parameter(entry.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** For instance "1 trial" or "20 trials". */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** Users' text without the control characters that a terminal would obey; line breaks and tabs stay. */
+    public static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "\uFFFD");
+    }
+
+    /** An enum constant as the command line and the files spell it. */
+    public static String name(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Breaks a paragraph at spaces, with later lines indented to match the label. */
+    static String paragraph(String label, String text) {
+        StringBuilder lines = new StringBuilder(label);
+        int column = label.length();
+        String gap = "";
+        for (String word : printable(text).split(" ", -1)) {
+            if (!gap.isEmpty() && column + 1 + word.length() > WIDTH) {
+                gap = "\n" + " ".repeat(label.length());
+                column = label.length() - 1;
+            }
+            lines.append(gap).append(word);
+            column += word.length() + 1;
+            gap = " ";
+        }
+        return lines.append('\n').toString();
+    }
+
+    /** An empty line and then each note, or nothing if there is none. */
+    static String notes(List<String> notes) {
+        return (notes.isEmpty() ? "" : "\n")
+                + notes.stream().map(note -> paragraph("Note: ", note)).collect(Collectors.joining());
+    }
+
+    static boolean isWhole(double value) {
+        return value == Math.rint(value) && Math.abs(value) < 0x1p53;
+    }
+
+    private static String significant(double value, String format) {
+        if (value == 0) {
+            return "0";
+        }
+        return Double.isFinite(value) ? String.format(Locale.ROOT, format, value) : "overflow";
+    }
+}

@@ -53,6 +53,10 @@ final class DataFiles {
         };
     }
 
+    Path path(String name) {
+        return locate.apply(name);
+    }
+
     MemorySegment vector(String name, Place place) {
         return array(name, place, vectors, Npy::readVector, vector -> vector);
     }
@@ -72,7 +76,7 @@ final class DataFiles {
             throw place.mistake("a data file's name must be written in the call itself, as in load(\"v.npy\")");
         }
         try {
-            Path file = locate.apply(name).toRealPath();
+            Path file = path(name).toRealPath();
             if (!Files.isRegularFile(file)) {
                 throw new IOException("it is not a regular file");
             }

@@ -57,7 +57,7 @@ final class Interpreter {
     }
 
     Object call(Call site, Object function, List<Object> positional, Map<String, Object> named) {
-        if (function.equals(Builtin.PARAM)
+        if (function == Builtin.PARAM
                 && naming != null
                 && naming.value().place().equals(site.place())
                 && naming.value() instanceof Call) {
@@ -109,7 +109,7 @@ final class Interpreter {
     private Object block(List<Statement> statements, Scope scope) {
         trace.descend();
         Object outcome = Flow.NEXT;
-        for (int i = 0; i < statements.size() && outcome.equals(Flow.NEXT); i++) {
+        for (int i = 0; i < statements.size() && outcome == Flow.NEXT; i++) {
             trace.spend(1);
             outcome = execute(statements.get(i), scope);
         }
@@ -156,7 +156,7 @@ final class Interpreter {
         List<Object> items = trace.items("what a loop runs over", evaluator.value(loop.values(), scope));
         int outerStep = trace.step();
         Object outcome = Flow.NEXT;
-        for (int i = 0; i < items.size() && (outcome.equals(Flow.NEXT) || outcome.equals(Flow.CONTINUE)); i++) {
+        for (int i = 0; i < items.size() && (outcome == Flow.NEXT || outcome == Flow.CONTINUE); i++) {
             trace.setStep(outerStep == 0 ? i + 1 : outerStep);
             assign(loop.target(), items.get(i), scope);
             outcome = block(loop.body(), scope);

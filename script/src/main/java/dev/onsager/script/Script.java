@@ -83,6 +83,15 @@ public final class Script implements Model {
     }
 
     /**
+     * {@return where a data file is read from}
+     *
+     * @param name an entry of {@link #dataFiles}
+     */
+    public Path dataFile(String name) {
+        return data.path(name);
+    }
+
+    /**
      * {@return the same program, with its data files somewhere else}
      *
      * @param locate gives the file for each entry of {@link #dataFiles}

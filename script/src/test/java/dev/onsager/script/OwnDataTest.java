@@ -55,6 +55,14 @@ class OwnDataTest {
     }
 
     @Test
+    void saysWhereAFileIsReadFrom() {
+        Script script = Script.parse(MEAN, folder);
+        assertThat(script.dataFile("v.npy")).isEqualTo(folder.resolve("v.npy"));
+        assertThat(script.withData(name -> Path.of("moved", name)).dataFile("v.npy"))
+                .isEqualTo(Path.of("moved/v.npy"));
+    }
+
+    @Test
     void readsAFileOnceForAllPrograms() throws IOException {
         Script script = Script.parse(MEAN, folder);
         Program.of(script);

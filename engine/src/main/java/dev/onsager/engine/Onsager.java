@@ -1,9 +1,14 @@
 package dev.onsager.engine;
 
+import com.sun.management.OperatingSystemMXBean;
+import dev.onsager.engine.exec.Machine;
+import dev.onsager.engine.exec.StepFailure;
+import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Trial;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +21,22 @@ import org.jspecify.annotations.Nullable;
  * {@link NumericalFailure}.
  */
 public final class Onsager implements AutoCloseable {
-    private Onsager() {}
+    private static final int MAX_THREADS = 1024;
+
+    /** What the JVM itself takes, beside the share left to the system. */
+    private static final long JVM_BYTES = 256L << 20;
+
+    private final Machine machine;
+    private boolean closed;
+
+    /** The parts of a run, and repeated runs, plan their program once. */
+    private @Nullable Program planned;
+
+    private @Nullable Plan lastPlan;
+
+    private Onsager(Machine machine) {
+        this.machine = machine;
+    }
 
     /** {@return an engine with the threads and memory of the machine or container} */
     public static Onsager open() {
@@ -30,7 +50,13 @@ public final class Onsager implements AutoCloseable {
      * @param memoryBytes the most off-heap memory to use
      */
     public static Onsager open(int threads, long memoryBytes) {
-        throw new UnsupportedOperationException();
+        if (threads < 1 || threads > MAX_THREADS) {
+            throw new IllegalArgumentException("threads must lie between 1 and " + MAX_THREADS + ", not " + threads);
+        }
+        if (memoryBytes < 1) {
+            throw new IllegalArgumentException("memory must be at least 1 byte, not " + memoryBytes);
+        }
+        return new Onsager(new Machine(threads, memoryBytes));
     }
 
     /** {@return the processors of the machine or container} */
@@ -40,7 +66,9 @@ public final class Onsager implements AutoCloseable {
 
     /** {@return the memory of the machine or container, less a share for the JVM and the system} */
     public static long availableMemory() {
-        throw new UnsupportedOperationException();
+        long total =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return total - Math.min(total / 2, total / 10 + JVM_BYTES);
     }
 
     /**
@@ -50,8 +78,22 @@ public final class Onsager implements AutoCloseable {
      * @param program the program
      * @param options how to run it
      */
-    public Result run(Run run, Program program, Options options) {
-        throw new UnsupportedOperationException();
+    public synchronized Result run(Run run, Program program, Options options) {
+        Plan plan = begin(program);
+        StepFailure earliest = null;
+        // After a failure, what was written before it is a program of its own, and gives the partial result.
+        while (true) {
+            try {
+                Result result = new Experiment(machine, run, plan, options).run(program.parameters());
+                if (earliest == null) {
+                    return result;
+                }
+                throw new NumericalFailure(earliest.node().origin(), earliest.problem(), result);
+            } catch (StepFailure failure) {
+                earliest = failure;
+                plan = plan.before(failure.node());
+            }
+        }
     }
 
     /**
@@ -91,8 +133,8 @@ public final class Onsager implements AutoCloseable {
      * @param program the program
      * @param options how to run it
      */
-    public Estimate estimate(Run run, Program program, Options options) {
-        throw new UnsupportedOperationException();
+    public synchronized Estimate estimate(Run run, Program program, Options options) {
+        return new Experiment(machine, run, begin(program), options).estimate();
     }
 
     /**
@@ -101,8 +143,13 @@ public final class Onsager implements AutoCloseable {
      * @param program the program
      * @param options how to run it
      */
-    public @Nullable Prediction prediction(Program program, Options options) {
-        throw new UnsupportedOperationException();
+    public synchronized @Nullable Prediction prediction(Program program, Options options) {
+        Experiment experiment = new Experiment(machine, Run.PREDICT, begin(program), options);
+        try {
+            return experiment.prediction();
+        } catch (StepFailure failure) {
+            throw withoutResult(failure);
+        }
     }
 
     /**
@@ -114,8 +161,14 @@ public final class Onsager implements AutoCloseable {
      * @param first the number of the first trial
      * @param options how to run it
      */
-    public List<Trial> trials(Run run, Program program, @Nullable Prediction prediction, int first, Options options) {
-        throw new UnsupportedOperationException();
+    public synchronized List<Trial> trials(
+            Run run, Program program, @Nullable Prediction prediction, int first, Options options) {
+        Experiment experiment = new Experiment(machine, run, begin(program), options);
+        try {
+            return experiment.trials(prediction, first);
+        } catch (StepFailure failure) {
+            throw withoutResult(failure);
+        }
     }
 
     /**
@@ -127,12 +180,34 @@ public final class Onsager implements AutoCloseable {
      * @param trials all trials, in order
      * @param options how it was run
      */
-    public Result summarise(
+    public synchronized Result summarise(
             Run run, Program program, @Nullable Prediction prediction, List<Trial> trials, Options options) {
-        throw new UnsupportedOperationException();
+        return new Experiment(machine, run, begin(program), options)
+                .result(program.parameters(), prediction, trials, new Result.Seconds(0, 0));
     }
 
     /** Stops the threads and frees the memory. */
     @Override
-    public void close() {}
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            machine.close();
+        }
+    }
+
+    private Plan begin(Program program) {
+        if (closed) {
+            throw new IllegalStateException("this engine is closed");
+        }
+        machine.pool().beginRun();
+        if (lastPlan == null || !program.equals(planned)) {
+            lastPlan = new Plan(program.graph().nodes());
+            planned = program;
+        }
+        return lastPlan;
+    }
+
+    private static NumericalFailure withoutResult(StepFailure failure) {
+        return new NumericalFailure(failure.node().origin(), failure.problem(), null);
+    }
 }

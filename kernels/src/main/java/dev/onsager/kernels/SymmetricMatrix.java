@@ -1,6 +1,8 @@
 package dev.onsager.kernels;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 
 /** A view of one triangle of a symmetric matrix, in either of BLAS's layouts. It neither copies nor owns its memory. */
 public final class SymmetricMatrix extends Symmetric {
@@ -38,6 +40,20 @@ public final class SymmetricMatrix extends Symmetric {
     public static SymmetricMatrix packed(MemorySegment memory, long size, Triangle triangle) {
         Checks.vector("the packed matrix", memory, packedLength(size));
         return new SymmetricMatrix(memory, size, PACKED, triangle);
+    }
+
+    /**
+     * Reads an entry from the triangle that holds it.
+     *
+     * @param row from 0
+     * @param column from 0
+     * @return the entry
+     */
+    public double get(long row, long column) {
+        long low = Objects.checkIndex(Math.min(row, column), size());
+        long high = Objects.checkIndex(Math.max(row, column), size());
+        return segment.getAtIndex(
+                ValueLayout.JAVA_DOUBLE_UNALIGNED, triangle() == Triangle.UPPER ? index(low, high) : index(high, low));
     }
 
     @Override

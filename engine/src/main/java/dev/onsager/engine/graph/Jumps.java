@@ -57,6 +57,15 @@ public final class Jumps {
         return found;
     }
 
+    /** Whether an operation's own value can jump. */
+    public static boolean canJump(Node node) {
+        return isStaircase(node) || !switches(node).isEmpty();
+    }
+
+    private static boolean isStaircase(Node node) {
+        return node.applies(Entrywise.ROUND) || node.applies(Entrywise.MODULO) || node.applies(Entrywise.FLOOR_DIVIDE);
+    }
+
     /** The switches of an operation whose own value jumps at them. */
     static List<Switch> switches(Node node) {
         if (!(node.operation() instanceof Operation.Apply apply)) {
@@ -70,7 +79,7 @@ public final class Jumps {
     }
 
     private boolean causesJump(Node node) {
-        if (node.applies(Entrywise.ROUND) || node.applies(Entrywise.MODULO) || node.applies(Entrywise.FLOOR_DIVIDE)) {
+        if (isStaircase(node)) {
             return true;
         }
         for (Switch change : switches(node)) {

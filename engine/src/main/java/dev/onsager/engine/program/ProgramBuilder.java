@@ -137,7 +137,7 @@ public final class ProgramBuilder {
     }
 
     /**
-     * Uses the caller's vector, without copying.
+     * Uses the caller's vector.
      *
      * @param entries finite off-heap doubles that any thread may read while the program runs
      * @return the vector

@@ -1,0 +1,96 @@
+package dev.onsager.engine.evolution;
+
+import dev.onsager.engine.plan.Space;
+import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.rows.Source;
+import dev.onsager.engine.rows.Workspace;
+import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.SobolColumn;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One population's rows for one vector length. They are scrambled Sobol points; or, where a function looks across
+ * entries, pseudo-random replicas of the true length, since neighbouring Sobol points are not independent.
+ */
+final class Particles {
+    private final Space space;
+    private final Span span;
+    private final SplittableRandom random;
+    private final List<Source> gaussians = new ArrayList<>();
+    private @Nullable Source rowChoice;
+    private int dimensions;
+
+    Particles(Workspace workspace, Space space, long count, SplittableRandom random) {
+        this.space = space;
+        this.random = random;
+        span = new Span(new Rows(workspace, rows(space, count)), this::gaussian, 1, false);
+        try (Held ones = new Held(span.rows().constant(1))) {
+            span.absorb(ones.get());
+        }
+    }
+
+    static long rows(Space space, long count) {
+        return space.separable() ? count : Math.ceilDiv(count, space.length()) * space.length();
+    }
+
+    Span span() {
+        return span;
+    }
+
+    double count() {
+        return (double) span.rows().length();
+    }
+
+    /**
+     * A Gaussian column of mean square exactly 1, orthogonal to the constant and to all earlier operands and Gaussian
+     * columns. This matching of moments makes linear programs exact, and keeps noise in b from growing as Σ degenerates.
+     */
+    double[] matchedGaussian() {
+        return Coordinates.unit(span.fresh().newDirection(), Math.sqrt(count()));
+    }
+
+    Source uniforms() {
+        return next(false);
+    }
+
+    /** A particle takes the same row of every loaded vector; a replica takes them all. */
+    Source loaded(MemorySegment entries) {
+        if (rowChoice == null && space.separable()) {
+            rowChoice = uniforms();
+        }
+        Source choice = rowChoice;
+        return (scratch, first, out, count) -> {
+            if (choice != null) {
+                choice.write(scratch, first, out, count);
+            }
+            for (int i = 0; i < count; i++) {
+                long row = choice == null ? first + i : (long) (out.get(i) * (double) space.length());
+                out.set(i, entries.getAtIndex(ValueLayout.JAVA_DOUBLE_UNALIGNED, row % space.length()));
+            }
+        };
+    }
+
+    private Source gaussian(int index) {
+        while (gaussians.size() <= index) {
+            gaussians.add(next(true));
+        }
+        return gaussians.get(index);
+    }
+
+    private Source next(boolean normal) {
+        if (space.separable() && dimensions < Sobol.DIMENSIONS) {
+            SobolColumn column = new SobolColumn(Sobol.directions(dimensions++), random);
+            return normal ? column::normals : column::uniforms;
+        }
+        RandomStream stream = new RandomStream(random.nextLong(), -1, 0);
+        return normal ? stream::normals : stream::uniforms;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.onsager.engine.evolution;
+
+import dev.onsager.engine.graph.Node;
+import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Space;
+import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.engine.rows.Rows;
+
+/**
+ * How many particles a state evolution uses.
+ *
+ * @param populations independent ones, whose spread is the standard error
+ * @param each the particles in each
+ * @param pilots further, smaller populations, whose difference from the others estimates the bias of moment matching
+ * @param eachPilot the particles in each of those
+ */
+public record Sizing(int populations, long each, int pilots, long eachPilot, boolean linear) {
+    private static final long LEAST = 1 << 18;
+
+    /** Time grows as particles times squared columns; this much takes several seconds. */
+    private static final double WORK_LIMIT = 1e11;
+
+    /** The bias is about columns/particles, so even a long program gets this many particles for each column. */
+    private static final int PER_COLUMN = 24;
+
+    /** Pseudo-random replicas need this many times n particles for their error to stay a small part of ‖X − Y‖. */
+    private static final int REPLICAS = 64;
+
+    private static final long MAX_EACH = 1L << (Sobol.BITS - 1);
+
+    /** Chooses from n and T, unless the user asked for a number. */
+    public static Sizing of(Plan plan, long requested) {
+        boolean linear = isLinear(plan);
+        long widest = 1;
+        double work = 1;
+        long wanted = LEAST;
+        long longestReplica = 0;
+        for (Space space : plan.spaces()) {
+            long columns = columns(plan, space, linear);
+            widest = Math.max(widest, columns);
+            work += (double) columns * (double) columns;
+            // An error ε in Ω adds about ε√n to ‖X − Y‖, and n Sobol points make ε well below 1/√n.
+            wanted = Math.max(wanted, space.length() * (space.separable() ? 1 : REPLICAS));
+            longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
+        }
+        if (requested == 0 && linear) {
+            return new Sizing(2, powerOfTwoFrom(Math.max(256, 4 * widest)), 0, 0, true);
+        }
+        long total = requested > 0
+                ? requested
+                : Math.min(powerOfTwoFrom(wanted), Long.highestOneBit((long) (WORK_LIMIT / work) + 1));
+        int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
+        if (longestReplica >= LEAST / 8) {
+            populations = Math.clamp(total / longestReplica, populations, REPLICAS);
+        }
+        long each = Math.min(MAX_EACH, Math.ceilDiv(total, populations));
+        if (requested == 0) {
+            each = Math.max(
+                    longestReplica >= LEAST / 8 ? Math.min(each, longestReplica) : each,
+                    powerOfTwoFrom(PER_COLUMN * widest));
+        } else if (each < 8 * widest) {
+            throw new InvalidProgramException(
+                    "this program needs at least " + 32 * widest + " particles, not " + requested);
+        }
+        return new Sizing(populations, each, linear ? 0 : Math.min(4, populations / 2), each / 4, linear);
+    }
+
+    public long particles() {
+        return populations * each;
+    }
+
+    /** The memory of one population. */
+    public long bytes(Plan plan, long particles) {
+        long bytes = 0;
+        for (Space space : plan.spaces()) {
+            long columns = columns(plan, space, linear) + space.mostLive(1) + (space.solved() ? 10 : 1);
+            bytes += columns * Rows.bytes(Particles.rows(space, particles));
+        }
+        return bytes;
+    }
+
+    /** The constant, the matched draws, the operands and Gaussian columns of the products, and one spare. */
+    private static long columns(Plan plan, Space space, boolean linear) {
+        long columns = 2 + (linear ? plan.nodesOf(Operation.Draw.class).size() : space.normalDraws());
+        for (var entry : plan.products().entrySet()) {
+            int sides = (entry.getKey().rows() == space.length() ? 1 : 0)
+                    + (entry.getKey().columns() == space.length() ? 1 : 0);
+            columns += (long) sides * entry.getValue().size();
+        }
+        return columns;
+    }
+
+    /** Whether all operands are affine in the draws and products, and all means at most quadratic. */
+    private static boolean isLinear(Plan plan) {
+        int nonlinear = 3;
+        int[] degrees = new int[plan.nodeCount()];
+        for (Node node : plan.nodes()) {
+            int most = node.inputs().stream()
+                    .mapToInt(input -> degrees[input.id()])
+                    .max()
+                    .orElse(0);
+            int degree = switch (node.operation()) {
+                case Operation.Draw _, Operation.Product _ -> 1;
+                case Operation.Apply apply ->
+                    switch (apply.function()) {
+                        case ADD, SUBTRACT -> most;
+                        case MULTIPLY ->
+                            degrees[node.input(0).id()] + degrees[node.input(1).id()];
+                        case DIVIDE -> degrees[node.input(1).id()] == 0 ? most : nonlinear;
+                        default -> most == 0 ? 0 : nonlinear;
+                    };
+                case Operation.Loaded _, Operation.Whole _, Operation.Saddle _ -> nonlinear;
+                default -> 0;
+            };
+            if (degree >= nonlinear || (node.operation() instanceof Operation.Product && most > 1)) {
+                return false;
+            }
+            degrees[node.id()] = degree;
+        }
+        return true;
+    }
+
+    private static long powerOfTwoFrom(long least) {
+        return Long.highestOneBit(2 * least - 1);
+    }
+}

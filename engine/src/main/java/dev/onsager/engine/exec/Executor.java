@@ -1,0 +1,258 @@
+package dev.onsager.engine.exec;
+
+import dev.onsager.engine.graph.Node;
+import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.graph.Side;
+import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Step;
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Dots;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.rows.Workspace;
+import dev.onsager.engine.saddle.ConvexSide;
+import dev.onsager.engine.saddle.CustomSide;
+import dev.onsager.engine.saddle.FormulaSide;
+import dev.onsager.engine.saddle.Unsolvable;
+import dev.onsager.engine.span.NotFinite;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plan under one {@link Meaning}: as a simulation, on a population of particles, or coupled. */
+public final class Executor {
+    private final Plan plan;
+    private final Meaning meaning;
+    private final Frame[] frames;
+    private final Map<Node, Column> duals = new HashMap<>();
+
+    /** For each tracked vector, its squared norm, or with two lanes their squared distance. */
+    private final Map<Node, Dots> trackedSquares = new HashMap<>();
+
+    private final @Nullable Diagnosis diagnosis;
+    private @Nullable Node current;
+
+    private Executor(Plan plan, Meaning meaning, boolean diagnosing) {
+        this.plan = plan;
+        this.meaning = meaning;
+        frames = new Frame[meaning.lanes()];
+        Arrays.setAll(frames, _ -> new Frame(meaning, plan.nodeCount()));
+        diagnosis = diagnosing ? new Diagnosis(frames) : null;
+    }
+
+    /**
+     * Runs a plan once.
+     *
+     * @param meanings makes the meaning; asked again after a NaN, to repeat the run and watch where that begins
+     * @param progress hears the share of the products that is done
+     * @param outcome collects the results, before the workspace's memory is returned
+     * @throws StepFailure for a numerical failure
+     */
+    public static <M extends Meaning, R> R run(
+            Plan plan,
+            Workspace workspace,
+            Supplier<M> meanings,
+            DoubleConsumer progress,
+            BiFunction<M, Executor, R> outcome) {
+        for (boolean diagnosing = false; ; diagnosing = true) {
+            try {
+                M meaning = meanings.get();
+                Executor executor = new Executor(plan, meaning, diagnosing);
+                if (executor.execute(progress)) {
+                    return outcome.apply(meaning, executor);
+                }
+            } finally {
+                workspace.reset();
+            }
+        }
+    }
+
+    /** Each scalar series of the first lane. */
+    public Map<String, double[]> scalars() {
+        return series(false, frames[0]::scalar);
+    }
+
+    public Map<String, double[]> fluctuations() {
+        return series(false, frames[0]::fluctuation);
+    }
+
+    /** The squared distance between the lanes, for each vector series. */
+    public Map<String, double[]> squaredDistances() {
+        return series(
+                true, node -> Objects.requireNonNull(trackedSquares.get(node)).get(0, 0));
+    }
+
+    private Map<String, double[]> series(boolean ofVectors, ToDoubleFunction<Node> value) {
+        Map<String, double[]> series = new LinkedHashMap<>();
+        plan.tracks().forEach((name, nodes) -> {
+            if (nodes.getFirst().isVector() == ofVectors) {
+                series.put(name, nodes.stream().mapToDouble(value).toArray());
+            }
+        });
+        return series;
+    }
+
+    /** Returns false if a value was not finite and the run must be repeated to say where. */
+    private boolean execute(DoubleConsumer progress) {
+        int total = plan.products().values().stream().mapToInt(List::size).sum();
+        int done = 0;
+        List<Node> tracks = new ArrayList<>();
+        try {
+            for (Step step : plan.steps()) {
+                current = step.node();
+                execute(step);
+                switch (step.node().operation()) {
+                    case Operation.Track _ -> tracks.add(step.node());
+                    case Operation.Product _ -> progress.accept((double) ++done / total);
+                    case Operation.Saddle _ -> {
+                        done += 2;
+                        progress.accept((double) done / total);
+                    }
+                    default -> {}
+                }
+            }
+            tracks.forEach(this::check);
+            return true;
+        } catch (NotFinite | Unsolvable problem) {
+            if (diagnosis == null && (problem instanceof NotFinite || !inputsAreFinite())) {
+                return false;
+            }
+            Node node = Objects.requireNonNull(current);
+            throw diagnosis == null
+                    ? new StepFailure(node, String.valueOf(problem.getMessage()))
+                    : diagnosis.explain(tracks, node, problem);
+        }
+    }
+
+    private boolean inputsAreFinite() {
+        return Objects.requireNonNull(current).inputs().stream()
+                .allMatch(input ->
+                        Double.isFinite(Diagnosis.size(frames[0], input).getAsDouble()));
+    }
+
+    private void check(Node track) {
+        current = track;
+        Node value = track.input(0);
+        NotFinite.check(
+                value.isVector()
+                        ? Objects.requireNonNull(trackedSquares.get(value)).get(0, 0)
+                        : frames[0].scalar(value));
+    }
+
+    private void execute(Step step) {
+        Node node = step.node();
+        switch (node.operation()) {
+            case Operation.Product product -> {
+                Column[] results = meaning.product(product.direction(), inEachLane(node.input(0)));
+                for (int lane = 0; lane < frames.length; lane++) {
+                    frames[lane].set(node, results[lane]);
+                }
+            }
+            case Operation.Track _ -> track(node);
+            case Operation.Mean _ -> Arrays.stream(frames).forEach(frame -> frame.queueMean(node));
+            default -> {
+                for (int lane = 0; node.isVector() && lane < frames.length; lane++) {
+                    boolean shared = lane > 0 && !node.dependsOnMatrix();
+                    frames[lane].set(node, shared ? frames[0].vector(node).retain() : vector(step, frames[lane]));
+                }
+            }
+        }
+        if (diagnosis != null) {
+            diagnosis.watch(step);
+        }
+        for (Frame frame : frames) {
+            step.frees().forEach(frame::free);
+        }
+    }
+
+    private Column vector(Step step, Frame frame) {
+        Node node = step.node();
+        Rows rows = meaning.rows(node.length());
+        return switch (node.operation()) {
+            case Operation.Draw draw -> meaning.draw(draw, node.length());
+            case Operation.Loaded loaded -> rows.generate(meaning.loaded(loaded.entries()));
+            case Operation.Whole whole ->
+                CustomSide.onEachReplica(
+                        node.length(), node.inputs().stream().map(frame::vector).toList(), whole.function());
+            case Operation.Saddle saddle -> saddle(node, saddle, frame);
+            case Operation.Dual _ -> Objects.requireNonNull(duals.remove(node.input(0)));
+            default -> frame.entrywise(step);
+        };
+    }
+
+    private Column saddle(Node node, Operation.Saddle saddle, Frame frame) {
+        // No sweep may run inside a formula's loop, so its scalars are computed now.
+        node.inputs().stream().filter(input -> !input.isVector()).forEach(frame::scalar);
+        try (ConvexSide rowSide = side(saddle.rowSide(), saddle.direction().rows(), true, frame);
+                ConvexSide columnSide =
+                        side(saddle.columnSide(), saddle.direction().columns(), false, frame)) {
+            Column[] solution = meaning.saddle(saddle.direction(), rowSide, columnSide);
+            if (plan.nodesOf(Operation.Dual.class).stream()
+                    .anyMatch(dual -> dual.input(0).equals(node))) {
+                duals.put(node, solution[0]);
+            } else {
+                solution[0].release();
+            }
+            return solution[1];
+        }
+    }
+
+    private ConvexSide side(Side side, long length, boolean conjugate, Frame frame) {
+        Rows rows = meaning.rows(length);
+        return switch (side) {
+            case Side.Custom custom ->
+                new CustomSide(
+                        rows,
+                        length,
+                        custom.resolvent(),
+                        custom.captured().stream().map(frame::vector).toList());
+            case Side.Formula formula ->
+                new FormulaSide(rows, formula, conjugate, new FormulaSide.Evaluator() {
+                    @Override
+                    public Column value(Node captured) {
+                        return frame.column(captured, rows);
+                    }
+
+                    @Override
+                    public Column[] at(Column point, List<Node> roots) {
+                        frame.set(formula.variable(), point.retain());
+                        List<Step> steps = plan.steps(formula, roots);
+                        for (Step step : steps) {
+                            frame.set(step.node(), frame.entrywise(step));
+                            step.frees().forEach(frame::free);
+                        }
+                        Column[] values = roots.stream().map(this::value).toArray(Column[]::new);
+                        steps.stream().map(Step::node).filter(roots::contains).forEach(frame::free);
+                        frame.free(formula.variable());
+                        return values;
+                    }
+                });
+        };
+    }
+
+    private void track(Node track) {
+        Node value = track.input(0);
+        if (value.isVector()) {
+            Column[] lanes = inEachLane(value);
+            Rows rows = lanes[0].rows();
+            Column measured = lanes.length == 1 ? lanes[0].retain() : rows.sum(1, lanes[0], -1, lanes[1]);
+            trackedSquares.put(value, rows.dot(measured, measured));
+            measured.release();
+            meaning.track(track, lanes);
+        }
+    }
+
+    private Column[] inEachLane(Node node) {
+        Column[] columns = new Column[frames.length];
+        Arrays.setAll(columns, lane -> frames[lane].vector(node));
+        return columns;
+    }
+}

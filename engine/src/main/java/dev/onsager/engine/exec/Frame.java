@@ -1,0 +1,144 @@
+package dev.onsager.engine.exec;
+
+import dev.onsager.engine.graph.Node;
+import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.graph.Walk;
+import dev.onsager.engine.plan.Step;
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Dots;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.kernels.Entrywise;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one lane, and the entrywise work on them. A scalar is computed only when something needs it, so a mean
+ * that is merely tracked costs no sweep of its own.
+ */
+final class Frame {
+    private final Meaning meaning;
+    private final @Nullable Column[] vectors;
+    private final @Nullable Dots[] means;
+    private final double[] scalars;
+
+    /** How far a scalar would stray in one trial if its entries were independent. */
+    private final double[] fluctuations;
+
+    private final boolean[] known;
+
+    Frame(Meaning meaning, int nodeCount) {
+        this.meaning = meaning;
+        vectors = new Column[nodeCount];
+        means = new Dots[nodeCount];
+        scalars = new double[nodeCount];
+        fluctuations = new double[nodeCount];
+        known = new boolean[nodeCount];
+    }
+
+    Column vector(Node node) {
+        return Objects.requireNonNull(vectors[node.id()]);
+    }
+
+    void set(Node node, Column column) {
+        vectors[node.id()] = column;
+    }
+
+    void free(Node node) {
+        vector(node).release();
+        vectors[node.id()] = null;
+    }
+
+    /** Any value as a column with its own reference. */
+    Column column(Node node, Rows rows) {
+        return node.isVector() ? vector(node).retain() : rows.constant(scalar(node));
+    }
+
+    void queueMean(Node mean) {
+        Column column = vector(mean.input(0));
+        means[mean.id()] = column.rows().moments(column);
+    }
+
+    /** Queues a spread, an entrywise function or a linear combination. */
+    Column entrywise(Step step) {
+        Rows rows = meaning.rows(step.node().length());
+        if (!step.terms().isEmpty()) {
+            return combination(step.terms(), rows);
+        }
+        if (!(step.node().operation() instanceof Operation.Apply apply)) {
+            return column(step.node().input(0), rows);
+        }
+        // Scalars first: one that runs a sweep would send an argument made before it through memory.
+        step.reads().stream().filter(read -> !read.isVector()).forEach(this::scalar);
+        Column[] arguments = new Column[step.reads().size()];
+        Arrays.setAll(arguments, i -> column(step.reads().get(i), rows));
+        Column result = rows.apply(apply.function(), arguments);
+        for (Column argument : arguments) {
+            argument.release();
+        }
+        return result;
+    }
+
+    double scalar(Node node) {
+        if (node.operation() instanceof Operation.Constant constant) {
+            return constant.value();
+        }
+        if (!known[node.id()]) {
+            Walk.ancestors(List.of(node), other -> !other.isVector() && !known[other.id()])
+                    .forEach(this::compute);
+        }
+        return scalars[node.id()];
+    }
+
+    double fluctuation(Node node) {
+        scalar(node);
+        return fluctuations[node.id()];
+    }
+
+    private void compute(Node node) {
+        int id = node.id();
+        known[id] = true;
+        if (node.operation() instanceof Operation.Apply apply) {
+            Entrywise function = apply.function();
+            double[] arguments =
+                    node.inputs().stream().mapToDouble(this::scalar).toArray();
+            scalars[id] = function.at(arguments);
+            for (int i = 0; i < arguments.length; i++) {
+                double[] moved = arguments.clone();
+                moved[i] += fluctuations[node.input(i).id()];
+                fluctuations[id] +=
+                        moved[i] == arguments[i] ? 0 : finiteOrZero(Math.abs(function.at(moved) - scalars[id]));
+            }
+        } else if (node.operation() instanceof Operation.Mean) {
+            Dots moments = Objects.requireNonNull(means[id]);
+            long length = node.input(0).length();
+            double rows = (double) meaning.rows(length).length();
+            scalars[id] = moments.get(0, 0) / rows;
+            fluctuations[id] =
+                    finiteOrZero(Math.sqrt((moments.get(1, 0) / rows - scalars[id] * scalars[id]) / (double) length));
+            means[id] = null;
+        }
+    }
+
+    private Column combination(List<Step.Term> terms, Rows rows) {
+        List<Column> columns = new ArrayList<>(terms.size());
+        double[] weights = new double[terms.size()];
+        double constant = 0;
+        for (Step.Term term : terms) {
+            double weight = term.sign() * (term.weight() == null ? 1 : scalar(term.weight()));
+            if (term.vector() == null) {
+                constant = weight;
+            } else {
+                weights[columns.size()] = weight;
+                columns.add(vector(term.vector()));
+            }
+        }
+        return rows.combine(constant, columns.toArray(new Column[0]), weights);
+    }
+
+    private static double finiteOrZero(double value) {
+        return Double.isFinite(value) ? value : 0;
+    }
+}

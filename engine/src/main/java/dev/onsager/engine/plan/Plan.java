@@ -1,0 +1,200 @@
+package dev.onsager.engine.plan;
+
+import dev.onsager.engine.graph.Calculus;
+import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.graph.Law;
+import dev.onsager.engine.graph.Node;
+import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.graph.RandomMatrix;
+import dev.onsager.engine.graph.Side;
+import dev.onsager.engine.graph.Walk;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+
+/** What is known about a program before it runs: its steps, its matrices, and its needs for each vector length. */
+public final class Plan {
+    private final List<Node> all;
+    private final List<Node> nodes;
+    private final List<Step> steps;
+    private final Map<Long, Space> spaces = new LinkedHashMap<>();
+    private final Map<Direction, List<Node>> products = new LinkedHashMap<>();
+    private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
+    private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
+
+    /** Plans the nodes that a track or a product needs. */
+    public Plan(List<Node> all) {
+        this.all = all;
+        nodes = Walk.ancestors(all.stream().filter(Plan::isWanted).toList(), _ -> true);
+        steps = Schedule.of(nodes, List.of());
+        nodes.forEach(this::note);
+        countLiveVectors();
+    }
+
+    /** The plan of the operations written before one. */
+    public Plan before(Node node) {
+        return new Plan(all.subList(0, node.id()));
+    }
+
+    /** One more than the largest node number. */
+    public int nodeCount() {
+        return all.size();
+    }
+
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    public List<Step> steps() {
+        return steps;
+    }
+
+    /** The steps from a formula's variable to its slope, or to its slope and curvature. */
+    public List<Step> steps(Side.Formula formula, List<Node> roots) {
+        return Objects.requireNonNull(formulas.get(key(formula, roots)));
+    }
+
+    public Collection<Space> spaces() {
+        return spaces.values();
+    }
+
+    public Space space(long length) {
+        return spaces.computeIfAbsent(length, Space::new);
+    }
+
+    /** Both directions of each matrix in use, with the products and saddle updates that multiply by each. */
+    public Map<Direction, List<Node>> products() {
+        return products;
+    }
+
+    public List<Node> products(Direction direction) {
+        return products.getOrDefault(direction, List.of());
+    }
+
+    public List<RandomMatrix> matrices() {
+        return products.keySet().stream().map(Direction::matrix).distinct().toList();
+    }
+
+    /** The values of each series. */
+    public Map<String, List<Node>> tracks() {
+        return tracks;
+    }
+
+    public List<Node> nodesOf(Class<? extends Operation> kind) {
+        return nodes.stream().filter(node -> kind.isInstance(node.operation())).toList();
+    }
+
+    public boolean debiases() {
+        return nodes.stream().anyMatch(Plan::isDebiased);
+    }
+
+    public boolean hasGivenMatrix() {
+        return matrices().stream().anyMatch(matrix -> matrix.given() != null);
+    }
+
+    /** A user's matrix and vector may depend on each other, which no state evolution covers. */
+    public boolean predictable() {
+        return !hasGivenMatrix() || nodesOf(Operation.Loaded.class).isEmpty();
+    }
+
+    /** The part of b for product t that {@code debiased} removes, or the part that it keeps. */
+    public double[] memory(Direction direction, int t, double[] b, boolean removed) {
+        List<Node> operands = products(direction.opposite());
+        boolean debiased = isDebiased(products(direction).get(t));
+        double[] part = new double[b.length];
+        for (int s = 0; s < Math.min(b.length, operands.size()); s++) {
+            part[s] = (debiased && isDebiased(operands.get(s))) == removed ? b[s] : 0;
+        }
+        return part;
+    }
+
+    public static boolean isDebiased(Node node) {
+        return node.operation() instanceof Operation.Product product && product.debiased();
+    }
+
+    private static boolean isWanted(Node node) {
+        return node.operation() instanceof Operation.Track
+                || node.operation() instanceof Operation.Product
+                || node.operation() instanceof Operation.Saddle;
+    }
+
+    private void note(Node node) {
+        if (node.isVector()) {
+            space(node.length());
+        }
+        switch (node.operation()) {
+            case Operation.Draw draw -> space(node.length()).normalDraws += draw.law() == Law.NORMAL ? 1 : 0;
+            case Operation.Whole _ -> space(node.length()).separable = false;
+            case Operation.Track track ->
+                tracks.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(node.input(0));
+            case Operation.Product product -> note(product.direction(), node);
+            case Operation.Saddle saddle -> {
+                note(saddle.direction(), node);
+                note(saddle.direction().opposite(), node);
+                note(saddle.rowSide(), space(saddle.direction().rows()));
+                note(saddle.columnSide(), space(saddle.direction().columns()));
+            }
+            default -> {}
+        }
+    }
+
+    private void note(Direction direction, Node node) {
+        Direction forward = new Direction(direction.matrix(), false);
+        products.computeIfAbsent(forward, _ -> new ArrayList<>());
+        products.computeIfAbsent(forward.opposite(), _ -> new ArrayList<>());
+        products(direction).add(node);
+    }
+
+    private void note(Side side, Space space) {
+        space.solved = true;
+        if (!(side instanceof Side.Formula formula)) {
+            space.separable = false;
+            return;
+        }
+        for (List<Node> roots : List.of(List.of(formula.slope()), List.of(formula.slope(), formula.curvature()))) {
+            TreeSet<Node> body = new TreeSet<>(Comparator.comparingInt(Node::id));
+            roots.forEach(root -> body.addAll(Calculus.dependents(root, formula.variable())));
+            formulas.put(key(formula, roots), Schedule.of(List.copyOf(body), roots));
+        }
+    }
+
+    private static List<Node> key(Side.Formula formula, List<Node> roots) {
+        List<Node> key = new ArrayList<>(roots);
+        key.add(formula.variable());
+        return key;
+    }
+
+    private void countLiveVectors() {
+        Map<Long, int[]> live = new HashMap<>();
+        for (Step step : steps) {
+            Node node = step.node();
+            boolean waitsForScalar = node.isVector()
+                    && step.reads().stream()
+                            .anyMatch(read -> !read.isVector() && !read.inputs().isEmpty());
+            if (Schedule.endsSweep(node) || waitsForScalar) {
+                live.forEach((length, count) -> {
+                    Space space = space(length);
+                    int result = node.operation() instanceof Operation.Whole && node.length() == length ? 1 : 0;
+                    space.mostLive = Math.max(space.mostLive, count[0] + result);
+                    space.mostLiveShared = Math.max(space.mostLiveShared, count[1] + 2 * result);
+                });
+            }
+            count(live, node, 1);
+            step.frees().forEach(freed -> count(live, freed, -1));
+        }
+    }
+
+    private static void count(Map<Long, int[]> live, Node node, int change) {
+        if (node.isVector()) {
+            int[] count = live.computeIfAbsent(node.length(), _ -> new int[2]);
+            count[0] += change;
+            count[1] += node.dependsOnMatrix() ? 2 * change : change;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.onsager.engine.saddle;
+
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Dots;
+import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.kernels.Entrywise;
+import dev.onsager.kernels.RandomStream;
+import java.util.function.Function;
+
+/**
+ * Tests a loss or a penalty at two random points in each row: its slope must not fall from the lower point to the
+ * higher, nor its curvature be negative. The points are cubes of normals, which crowd near 0 and reach about ±60.
+ */
+final class Convexity {
+    /** Rounding may make a flat slope fall by this share of itself. */
+    private static final double SLACK = 1e-9;
+
+    private Convexity() {}
+
+    static void require(Rows rows, String name, Function<Column, Column[]> derivatives) {
+        try (Held low = new Held(cubedNormals(rows, 0));
+                Held high = new Held(cubedNormals(rows, 1));
+                Held fall = new Held();
+                Held slack = new Held()) {
+            high.set(rows.apply(Entrywise.ABS, high.get()));
+            high.update(1, 1, low.get());
+            Column[] below = derivatives.apply(low.get());
+            Column[] above = derivatives.apply(high.get());
+            fall.set(rows.sum(1, below[0], -1, above[0]));
+            fall.set(rows.apply(Entrywise.MAXIMUM, fall.get(), slack.set(rows.affine(0, -1, below[1]))));
+            slack.set(rows.apply(Entrywise.ABS, below[0]));
+            slack.set(rows.affine(SLACK * SLACK, SLACK, slack.get()));
+            Dots violations = rows.moments(fall.set(rows.apply(Entrywise.LESS, slack.get(), fall.get())));
+            for (Column column : new Column[] {below[0], below[1], above[0], above[1]}) {
+                column.release();
+            }
+            if (violations.get(0, 0) > 0) {
+                throw new Unsolvable(
+                        name + " of argmin is not convex: its slope falls somewhere; check its signs and weights");
+            }
+        }
+    }
+
+    private static Column cubedNormals(Rows rows, int stream) {
+        try (Held normals = new Held(rows.generate(new RandomStream(0, -1, stream)::normals));
+                Held squares = new Held(rows.apply(Entrywise.MULTIPLY, normals.get(), normals.get()))) {
+            return rows.apply(Entrywise.MULTIPLY, squares.get(), normals.get());
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.onsager.engine.saddle;
+
+import dev.onsager.engine.graph.Node;
+import dev.onsager.engine.graph.Side;
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.kernels.Entrywise;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A loss or a penalty, with its resolvent derived from its slope g. Both come down to a·s + b·g(s) = m: for the penalty
+ * (a, b) = (σ, 1) and the answer is s; for the loss, whose conjugate is φ, (a, b) = (1, τ) and the answer is g(s).
+ */
+public final class FormulaSide implements ConvexSide {
+    /** After a Newton step this small, the error is its square. Next to a kink it is the step itself. */
+    private static final double SMOOTH_TOLERANCE = 1e-8, KINK_TOLERANCE = 1e-14;
+
+    /** Queues the values of the formula's nodes. */
+    public interface Evaluator {
+        Column value(Node captured);
+
+        Column[] at(Column point, List<Node> roots);
+    }
+
+    /** A kink, and the slopes just to its left and right. */
+    private record Kink(Column place, Column left, Column right) {}
+
+    private final Rows rows;
+    private final Side.Formula formula;
+    private final boolean conjugate;
+    private final Evaluator evaluator;
+    private final List<Kink> kinks = new ArrayList<>();
+    private final Held[] starts = {new Held(), new Held(), new Held()};
+
+    public FormulaSide(Rows rows, Side.Formula formula, boolean conjugate, Evaluator evaluator) {
+        this.rows = rows;
+        this.formula = formula;
+        this.conjugate = conjugate;
+        this.evaluator = evaluator;
+        Convexity.require(rows, formula.name(), this::derivatives);
+        formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink))));
+    }
+
+    @Override
+    public Rows rows() {
+        return rows;
+    }
+
+    boolean smooth() {
+        return formula.smooth();
+    }
+
+    boolean quadratic() {
+        return formula.quadratic();
+    }
+
+    Column slope(Column point) {
+        return evaluator.at(point, List.of(formula.slope()))[0];
+    }
+
+    /** The slope and the curvature. */
+    Column[] derivatives(Column point) {
+        return evaluator.at(point, List.of(formula.slope(), formula.curvature()));
+    }
+
+    @Override
+    public Column resolve(Column m, double weight, int series) {
+        if (conjugate && weight == 0) {
+            return slope(m);
+        }
+        double a = conjugate ? 1 : weight;
+        double b = conjugate ? weight : 1;
+        return quadratic() ? closedForm(m, a, b) : byNewton(m, a, b, starts[series]);
+    }
+
+    @Override
+    public void close() {
+        for (Held start : starts) {
+            start.close();
+        }
+        for (Kink kink : kinks) {
+            List.of(kink.place, kink.left, kink.right).forEach(Column::release);
+        }
+    }
+
+    /** With a constant curvature h, s = (m − b·g(0))/(a + b·h), and for a = 1, g(s) = g(m)/(1 + b·h). */
+    private Column closedForm(Column m, double a, double b) {
+        try (Held point = new Held(conjugate ? m.retain() : rows.constant(0))) {
+            Column[] derivatives = derivatives(point.get());
+            try (Held above = new Held(derivatives[0]);
+                    Held below = new Held(derivatives[1])) {
+                if (!conjugate) {
+                    above.update(-b, 1, m);
+                }
+                return rows.apply(Entrywise.DIVIDE, above.get(), below.set(rows.affine(a, b, below.get())));
+            }
+        }
+    }
+
+    private Column byNewton(Column m, double a, double b, Held start) {
+        try (Held low = new Held(rows.constant(Double.NEGATIVE_INFINITY));
+                Held high = new Held(rows.constant(Double.POSITIVE_INFINITY));
+                Held slope = new Held(rows.constant(0))) {
+            start.set(start.isEmpty() ? rows.constant(0) : rows.affine(0, 1, start.get()));
+            for (Kink kink : kinks) {
+                narrow(low, Entrywise.MAXIMUM, kink.place, rows.sum(a, kink.place, b, kink.left), m);
+                narrow(high, Entrywise.MINIMUM, kink.place, rows.sum(a, kink.place, b, kink.right), m);
+            }
+            if (!kinks.isEmpty()) {
+                start.set(rows.apply(Entrywise.MAXIMUM, start.get(), low.get()));
+                start.set(rows.apply(Entrywise.MINIMUM, start.get(), high.get()));
+            }
+            Column s = start.get();
+            Column[] state = {s, low.get(), high.get(), slope.get()};
+            rows.solve(a, b, smooth() ? SMOOTH_TOLERANCE : KINK_TOLERANCE, m, state, () -> derivatives(s));
+            if (!conjugate) {
+                return s.retain();
+            }
+            // On a kink the slope is whatever the equation needs.
+            return smooth() ? slope.get().retain() : rows.sum(1 / b, m, -1 / b, s);
+        }
+    }
+
+    /** Moves a bound to a kink where the root lies on its far side. Both move where it is the root, which is then exact. */
+    private void narrow(Held bound, Entrywise tighter, Column place, Column leftSide, Column m) {
+        try (Held beyond = new Held(leftSide);
+                Held moved = new Held(rows.apply(tighter, bound.get(), place))) {
+            beyond.set(
+                    tighter == Entrywise.MAXIMUM
+                            ? rows.apply(Entrywise.LESS_EQUAL, leftSide, m)
+                            : rows.apply(Entrywise.LESS_EQUAL, m, leftSide));
+            bound.set(rows.apply(Entrywise.WHERE, beyond.get(), moved.get(), bound.get()));
+        }
+    }
+
+    private Kink kinkAt(Column place) {
+        try (Held gap = new Held(rows.apply(Entrywise.ABS, place));
+                Held beside = new Held()) {
+            gap.set(rows.affine(1e-150, 16 * Math.ulp(1.0), gap.get()));
+            Column left = slope(beside.set(rows.sum(1, place, -1, gap.get())));
+            return new Kink(place, left, slope(beside.set(rows.sum(1, place, 1, gap.get()))));
+        }
+    }
+}

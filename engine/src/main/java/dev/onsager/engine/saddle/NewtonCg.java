@@ -1,0 +1,170 @@
+package dev.onsager.engine.saddle;
+
+import static dev.onsager.engine.saddle.SaddleSolver.dot;
+import static dev.onsager.engine.saddle.SaddleSolver.norm;
+
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.kernels.Entrywise;
+
+/**
+ * Minimises a smooth Σ loss(Xv) + Σ penalty(v) by Newton's method, with conjugate gradients inside. For a quadratic
+ * problem that is one run of conjugate gradients.
+ */
+final class NewtonCg {
+    /** The final gradient, relative to the larger of the first one and the terms that cancel in it. */
+    private static final double TOLERANCE = 1e-8;
+
+    /** On separable data the gradient vanishes while v keeps growing, so the last step must also be this small. */
+    private static final double LAST_STEP = 1e-3;
+
+    private static final int MAX_STEPS = 100;
+    private static final int MAX_INNER_STEPS = 10_000;
+
+    private final Design x;
+    private final FormulaSide loss;
+    private final FormulaSide penalty;
+    private final Rows rowSide;
+    private final Rows columnSide;
+    private final Held fitted = new Held(), gradient = new Held();
+    private final Held lossCurvature = new Held(), penaltyCurvature = new Held();
+
+    /** The Newton step, and X times it. */
+    private final Held step = new Held(), fittedStep = new Held();
+
+    NewtonCg(Design x, FormulaSide loss, FormulaSide penalty) {
+        this.x = x;
+        this.loss = loss;
+        this.penalty = penalty;
+        rowSide = loss.rows();
+        columnSide = penalty.rows();
+    }
+
+    void solve(Held u, Held v) {
+        boolean quadratic = loss.quadratic() && penalty.quadratic();
+        try (fitted;
+                gradient;
+                lossCurvature;
+                penaltyCurvature;
+                step;
+                fittedStep) {
+            fitted.set(x.times(v.get()));
+            double scale = 0;
+            boolean settled = true;
+            for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
+                scale = Math.max(scale, differentiate(u, v.get()));
+                double size = norm(gradient.get());
+                if (!Double.isFinite(size)) {
+                    break;
+                }
+                if (quadratic || size <= TOLERANCE * scale) {
+                    requireUnique();
+                }
+                if (size == 0 || (size <= TOLERANCE * scale && settled)) {
+                    return;
+                }
+                double forcing = Math.clamp(Math.sqrt(size / scale), Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
+                conjugateGradients(quadratic ? TOLERANCE * scale / 2 : forcing * size);
+                double length = quadratic ? 1 : lineSearch(v.get());
+                v.update(1, length, step.get());
+                fitted.update(1, length, fittedStep.get());
+                settled = quadratic || length * norm(step.get()) <= LAST_STEP * norm(v.get());
+            }
+        }
+        throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " Newton steps");
+    }
+
+    /** Sets u, the gradient and the curvatures, and returns the size of the gradient's two terms. */
+    private double differentiate(Held u, Column v) {
+        Column[] ofLoss = loss.derivatives(fitted.get());
+        u.set(ofLoss[0]);
+        lossCurvature.set(ofLoss[1]);
+        Column[] ofPenalty = penalty.derivatives(v);
+        penaltyCurvature.set(ofPenalty[1]);
+        try (Held slope = new Held(ofPenalty[0])) {
+            double size = norm(gradient.set(x.transposedTimes(u.get()))) + norm(slope.get());
+            gradient.update(1, 1, slope.get());
+            // Without a penalty the first term vanishes too; u shows what it is a sum of.
+            return Math.max(size, x.norm() * norm(u.get()) / 4);
+        }
+    }
+
+    /** The Hessian's rank is at most the number of positive curvatures. */
+    private void requireUnique() {
+        if (countPositive(lossCurvature.get()) + countPositive(penaltyCurvature.get()) < (double) columnSide.length()) {
+            throw Unsolvable.illPosed("has a singular Hessian");
+        }
+    }
+
+    private static double countPositive(Column curvature) {
+        try (Held signs = new Held(curvature.rows().apply(Entrywise.SIGN, curvature))) {
+            return dot(signs.get(), signs.get());
+        }
+    }
+
+    private void conjugateGradients(double target) {
+        step.set(columnSide.constant(0));
+        fittedStep.set(rowSide.constant(0));
+        try (Held residual = new Held(columnSide.affine(0, -1, gradient.get()));
+                Held direction = new Held(residual.get().retain());
+                Held fittedDirection = new Held();
+                Held image = new Held();
+                Held diagonal = new Held()) {
+            double square = dot(residual.get(), residual.get());
+            double steepest = 0;
+            for (int k = 0; k < MAX_INNER_STEPS && square > target * target; k++) {
+                Column[] both = x.thereAndBack(lossCurvature.get(), direction.get());
+                fittedDirection.set(both[0]);
+                image.set(both[1]);
+                image.update(
+                        1,
+                        1,
+                        diagonal.set(columnSide.apply(Entrywise.MULTIPLY, penaltyCurvature.get(), direction.get())));
+                double curvature = dot(direction.get(), image.get());
+                double perLength = curvature / dot(direction.get(), direction.get());
+                steepest = Math.max(steepest, perLength);
+                // Along a flat direction, as in Huber's linear part, only the line search can tell how far to go.
+                boolean flat = !(perLength > 1e-12 * steepest);
+                if (flat && k > 0) {
+                    return;
+                }
+                double length = flat ? 1 : square / curvature;
+                step.update(1, length, direction.get());
+                fittedStep.update(1, length, fittedDirection.get());
+                residual.update(1, -length, image.get());
+                double next = flat ? 0 : dot(residual.get(), residual.get());
+                direction.update(next / square, 1, residual.get());
+                square = next;
+            }
+        }
+    }
+
+    /** A step length at which the slope along the step has mostly gone, and has hardly turned upward. */
+    private double lineSearch(Column v) {
+        double start = -dot(gradient.get(), step.get());
+        double low = 0;
+        double high = Double.POSITIVE_INFINITY;
+        double length = 1;
+        for (int attempt = 0; attempt < 100; attempt++) {
+            double slope = slopeAlong(loss, fitted.get(), length, fittedStep.get())
+                    + slopeAlong(penalty, v, length, step.get());
+            if (slope >= -start / 2 && slope <= start / 10) {
+                break;
+            }
+            if (slope < 0) {
+                low = length;
+            } else {
+                high = length;
+            }
+            length = Double.isInfinite(high) ? 2 * length : (low + high) / 2;
+        }
+        return length;
+    }
+
+    private static double slopeAlong(FormulaSide side, Column from, double length, Column direction) {
+        try (Held point = new Held(side.rows().sum(1, from, length, direction))) {
+            return dot(point.set(side.slope(point.get())), direction);
+        }
+    }
+}

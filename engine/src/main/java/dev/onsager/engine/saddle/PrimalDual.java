@@ -1,0 +1,102 @@
+package dev.onsager.engine.saddle;
+
+import static dev.onsager.engine.saddle.SaddleSolver.norm;
+
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Held;
+
+/**
+ * Solves a saddle update from its resolvents alone, by Chambolle and Pock's primal–dual step. The step is reflected and
+ * anchored after Halpern, and restarted with a new balance between the sides (Lu and Yang, 2024), which makes it converge
+ * linearly on problems with kinks without knowing their curvature.
+ */
+final class PrimalDual {
+    /** The last step, relative to the solution, in the method's own norm. */
+    private static final double TOLERANCE = 1e-9;
+
+    private static final int MAX_STEPS = 100_000;
+
+    /** A restart comes when the step has shrunk to this share, or after this share of all steps so far. */
+    private static final double RESTART = 0.3;
+
+    private final Design x;
+    private final ConvexSide rowSide;
+    private final ConvexSide columnSide;
+
+    /** σ = ‖X‖·balance and τ = ‖X‖/balance. */
+    private double balance = 1;
+
+    PrimalDual(Design x, ConvexSide rowSide, ConvexSide columnSide) {
+        this.x = x;
+        this.rowSide = rowSide;
+        this.columnSide = columnSide;
+    }
+
+    void solve(Held u, Held v) {
+        for (int done = 0; done < MAX_STEPS; ) {
+            try (Held uAnchor = new Held(u.get().retain());
+                    Held vAnchor = new Held(v.get().retain())) {
+                int steps = epoch(u, v, uAnchor.get(), vAnchor.get(), Math.max(10, (int) (RESTART * done)));
+                if (steps < 0) {
+                    return;
+                }
+                done += steps;
+                double ratio = distance(u.get(), uAnchor.get()) / distance(v.get(), vAnchor.get());
+                balance = ratio > 0 && Double.isFinite(ratio) ? Math.sqrt(balance * ratio) : balance;
+            }
+        }
+        throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " primal–dual steps");
+    }
+
+    /** Leaves the last step's result in u and v, and returns the number of steps; −1 once converged. */
+    private int epoch(Held u, Held v, Column uAnchor, Column vAnchor, int limit) {
+        try (Held uAt = new Held(uAnchor.retain());
+                Held vAt = new Held(vAnchor.retain())) {
+            double first = 0;
+            for (int k = 1; ; k++) {
+                step(uAt.get(), vAt.get(), u, v);
+                double change = size(distance(u.get(), uAt.get()), distance(v.get(), vAt.get()));
+                if (!Double.isFinite(change)) {
+                    throw Unsolvable.illPosed("diverged");
+                }
+                if (change <= TOLERANCE * size(norm(u.get()), norm(v.get()))) {
+                    return -1;
+                }
+                first = k == 1 ? change : first;
+                if (change <= RESTART * first || k == limit) {
+                    return k;
+                }
+                reflect(uAt, u.get(), uAnchor, k);
+                reflect(vAt, v.get(), vAnchor, k);
+            }
+        }
+    }
+
+    private void step(Column uAt, Column vAt, Held u, Held v) {
+        double sigma = x.norm() * balance;
+        double tau = x.norm() / balance;
+        try (Held m = new Held(x.transposedTimes(uAt))) {
+            m.update(-1, sigma, vAt);
+            v.set(columnSide.resolve(m.get(), sigma, 0));
+            m.set(x.times(m.set(columnSide.rows().sum(2, v.get(), -1, vAt))));
+            m.update(1, tau, uAt);
+            u.set(rowSide.resolve(m.get(), tau, 0));
+        }
+    }
+
+    private static void reflect(Held at, Column stepped, Column anchor, int k) {
+        double share = k / (k + 1.0);
+        at.set(anchor.rows()
+                .combine(0, new Column[] {stepped, at.get(), anchor}, new double[] {2 * share, -share, 1 - share}));
+    }
+
+    private double size(double ofU, double ofV) {
+        return Math.hypot(ofU / Math.sqrt(balance), ofV * Math.sqrt(balance));
+    }
+
+    private static double distance(Column a, Column b) {
+        try (Held difference = new Held(a.rows().sum(1, a, -1, b))) {
+            return norm(difference.get());
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.onsager.engine.saddle;
+
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Held;
+
+/** Solves one matrix's saddle updates for real, each starting from the solution before it. */
+public final class SaddleSolver {
+    private final Design x;
+    private final Held u = new Held();
+    private final Held v = new Held();
+
+    public SaddleSolver(Design x) {
+        this.x = x;
+    }
+
+    /** Returns u and v. */
+    public Column[] solve(ConvexSide rowSide, ConvexSide columnSide) {
+        if (v.isEmpty()) {
+            u.set(rowSide.rows().constant(0));
+            v.set(columnSide.rows().constant(0));
+        }
+        if (rowSide instanceof FormulaSide loss
+                && loss.smooth()
+                && columnSide instanceof FormulaSide penalty
+                && penalty.smooth()) {
+            new NewtonCg(x, loss, penalty).solve(u, v);
+        } else {
+            new PrimalDual(x, rowSide, columnSide).solve(u, v);
+        }
+        return new Column[] {u.get().retain(), v.get().retain()};
+    }
+
+    static double dot(Column a, Column b) {
+        return a.rows().dot(a, b).get(0, 0);
+    }
+
+    static double norm(Column a) {
+        return Math.sqrt(dot(a, a));
+    }
+}

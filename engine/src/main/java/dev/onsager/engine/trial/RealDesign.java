@@ -1,0 +1,62 @@
+package dev.onsager.engine.trial;
+
+import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.saddle.Design;
+import dev.onsager.kernels.RandomStream;
+
+/** A trial's matrix, offered to the saddle solvers. */
+final class RealDesign implements Design {
+    /** A Gaussian matrix's norm exceeds σ(√n + √d + t) with probability below exp(−t²/2). */
+    private static final double TAIL = 6;
+
+    private static final int POWER_STEPS = 30;
+
+    private final Multiplier matrix;
+    private final Direction direction;
+    private final double norm;
+
+    RealDesign(Multiplier matrix, Direction direction, Rows columns) {
+        this.matrix = matrix;
+        this.direction = direction;
+        norm = direction.matrix().given() != null
+                ? measuredNorm(columns)
+                : Math.sqrt(direction.matrix().variance())
+                        * (Math.sqrt((double) direction.rows()) + Math.sqrt((double) direction.columns()) + TAIL);
+    }
+
+    @Override
+    public Column times(Column v) {
+        return matrix.times(direction, v);
+    }
+
+    @Override
+    public Column transposedTimes(Column u) {
+        return matrix.times(direction.opposite(), u);
+    }
+
+    @Override
+    public Column[] thereAndBack(Column weights, Column v) {
+        return matrix.thereAndBack(direction, weights, v);
+    }
+
+    @Override
+    public double norm() {
+        return norm;
+    }
+
+    /** Power iteration falls short of the norm by a few per cent at most after this many steps. */
+    private double measuredNorm(Rows columns) {
+        double square = 1;
+        try (Held v = new Held(columns.generate(new RandomStream(0, -1, 2)::normals))) {
+            for (int step = 0; step < POWER_STEPS && square > 0; step++) {
+                v.set(columns.affine(0, 1 / square, v.get()));
+                v.set(transposedTimes(v.set(times(v.get()))));
+                square = Math.sqrt(columns.dot(v.get(), v.get()).get(0, 0));
+            }
+        }
+        return square > 0 ? 1.1 * Math.sqrt(square) : 1;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.onsager.kernels;
+
+import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.COUNT;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.offHeap;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LT;
+
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorMask;
+
+/** The loop behind {@link MonotoneNewton}. It calls no helper, as it is past the size at which C2 inlines them. */
+final class NewtonLoops {
+    private static final double[] LANE_NUMBERS = {0, 1, 2, 3, 4, 5, 6, 7};
+
+    /** A bracket this narrow, relative to the solution's scale, has closed. */
+    private static final double CLOSED = 0x1p-50;
+
+    private NewtonLoops() {}
+
+    static boolean step(double a, double b, double tolerance, double bisectAbove, Panel given, Panel state, int count) {
+        Strip ms = given.column(0), gs = given.column(1), hs = given.column(2);
+        Strip ss = state.column(0), lows = state.column(1), highs = state.column(2), outs = state.column(3);
+        MemorySegment mMemory = offHeap(ms.segment), gMemory = offHeap(gs.segment), hMemory = offHeap(hs.segment);
+        MemorySegment sMemory = offHeap(ss.segment), outMemory = offHeap(outs.segment);
+        MemorySegment lowMemory = offHeap(lows.segment), highMemory = offHeap(highs.segment);
+        DoubleVector index = DoubleVector.fromArray(D, LANE_NUMBERS, 0), unsolved = DoubleVector.zero(D);
+        double inverse = 1 / a;
+        for (int i = 0; i < count * Double.BYTES; i += BYTES) {
+            DoubleVector m = DoubleVector.fromMemorySegment(D, mMemory, ms.offset + i, ORDER);
+            DoubleVector g = DoubleVector.fromMemorySegment(D, gMemory, gs.offset + i, ORDER);
+            DoubleVector h = DoubleVector.fromMemorySegment(D, hMemory, hs.offset + i, ORDER)
+                    .abs();
+            DoubleVector s = DoubleVector.fromMemorySegment(D, sMemory, ss.offset + i, ORDER);
+            DoubleVector low = DoubleVector.fromMemorySegment(D, lowMemory, lows.offset + i, ORDER);
+            DoubleVector high = DoubleVector.fromMemorySegment(D, highMemory, highs.offset + i, ORDER);
+            DoubleVector f = s.mul(a).add(g.mul(b)).sub(m);
+            DoubleVector perSlope = DoubleVector.broadcast(D, 1).div(h.mul(b).add(a));
+            // The left side rises at least as fast as a·s, so the root lies between s and this.
+            DoubleVector reach = s.sub(f.mul(inverse));
+            VectorMask<Double> above = f.compare(GT, 0.0);
+            DoubleVector newLow = s.blend(reach, above), newHigh = reach.blend(s, above);
+            low = low.blend(newLow, newLow.compare(GT, low));
+            high = high.blend(newHigh, newHigh.compare(LT, high));
+            DoubleVector step = f.mul(perSlope), next = s.sub(step), size = step.abs();
+            DoubleVector scale = s.abs().add(m.abs().mul(perSlope));
+            VectorMask<Double> large = size.compare(GT, scale.mul(tolerance));
+            VectorMask<Double> outside = next.compare(LT, low).or(next.compare(GT, high));
+            next = next.blend(low.add(high).mul(0.5), large.and(outside.or(size.compare(GT, bisectAbove))));
+            VectorMask<Double> open = high.sub(low).compare(GT, scale.mul(CLOSED));
+            unsolved = unsolved.blend(1.0, large.and(open).and(index.compare(LT, (double) count)));
+            index = index.add(COUNT);
+            next.intoMemorySegment(sMemory, ss.offset + i, ORDER);
+            low.intoMemorySegment(lowMemory, lows.offset + i, ORDER);
+            high.intoMemorySegment(highMemory, highs.offset + i, ORDER);
+            g.add(h.mul(next.sub(s))).intoMemorySegment(outMemory, outs.offset + i, ORDER);
+        }
+        return !unsolved.compare(GT, 0.0).anyTrue();
+    }
+}

@@ -1,5 +1,7 @@
 package dev.onsager.kernels;
 
+import java.lang.foreign.Arena;
+import java.util.Arrays;
 import java.util.function.Function;
 
 /**
@@ -24,6 +26,29 @@ public final class Cholesky {
      */
     public static void factor(Workers workers, Matrix a, Triangle triangle) {
         run(workers, a, triangle, -1);
+    }
+
+    /**
+     * Factors a copy of a positive definite matrix.
+     *
+     * @param workers the threads to use
+     * @param a the square matrix, column after column
+     * @param size its number of rows
+     * @param triangle the half that holds it
+     * @return the factor in the same half, column after column, with zeros in the other
+     * @throws PivotException at the first pivot that is not a normal positive number
+     */
+    public static double[] factor(Workers workers, double[] a, int size, Triangle triangle) {
+        try (Arena arena = Arena.ofConfined()) {
+            Matrix copy = Matrix.copyOf(arena, size, size, a);
+            factor(workers, copy, triangle);
+            double[] factor = copy.toArray();
+            for (int j = 0; j < size; j++) {
+                boolean upper = triangle == Triangle.UPPER;
+                Arrays.fill(factor, j * size + (upper ? j + 1 : 0), j * size + (upper ? size : j), 0);
+            }
+            return factor;
+        }
     }
 
     /**

@@ -122,7 +122,9 @@ public enum Entrywise {
      * @param arguments off-heap vectors of the same length as {@code out}
      */
     public void apply(MemorySegment out, MemorySegment... arguments) {
+        requireArity(arguments.length);
         long length = out.byteSize() / Double.BYTES;
+        Checks.vector("out", out, length);
         for (MemorySegment argument : arguments) {
             Checks.vector("an argument", argument, length);
             if (argument.address() != out.address()) {
@@ -219,7 +221,7 @@ public enum Entrywise {
             case DIVIDE -> x / y;
             case POWER -> StrictMath.pow(x, y);
             case MODULO -> x % y != 0 && (x % y < 0) != (y < 0) ? x % y + y : x % y;
-            case FLOOR_DIVIDE -> Math.rint((x - MODULO.scalar(x, y, z)) / y);
+            case FLOOR_DIVIDE -> floorDivide(x, y);
             case LESS -> x < y ? 1 : 0;
             case LESS_EQUAL -> x <= y ? 1 : 0;
             case EQUAL -> x == y ? 1 : 0;
@@ -227,7 +229,7 @@ public enum Entrywise {
             case MAXIMUM -> Math.max(x, y);
             case MINIMUM -> Math.min(x, y);
             case WHERE -> x != 0 ? y : z;
-            case SOFT -> Math.signum(x) * Math.max(Math.abs(x) - y, 0);
+            case SOFT -> x == 0 ? 0 : Math.signum(x) * Math.max(Math.abs(x) - y, 0);
             case ABS -> Math.abs(x);
             case SIGN -> Math.signum(x);
             case ROUND -> Math.rint(x);
@@ -246,6 +248,13 @@ public enum Entrywise {
                         ? Double.POSITIVE_INFINITY
                         : x > ErrorFunctionLoops.LIMIT ? 1 / Math.sqrt(Math.PI) / x : byLoop(x);
         };
+    }
+
+    /** The floor of the exact quotient: 1/0.1 rounds up to 10, but the answer is 9. */
+    private static double floorDivide(double x, double y) {
+        double remainder = x % y;
+        double towardZero = y == 0 ? x / y : Math.rint((x - remainder) / y);
+        return (remainder < 0 && y > 0) || (remainder > 0 && y < 0) ? towardZero - 1 : towardZero;
     }
 
     /** For the functions that the JDK lacks. */

@@ -1,5 +1,6 @@
 package dev.onsager.kernels;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 
@@ -84,6 +85,33 @@ public final class Gemv {
         Checks.disjointPair(x, w, p, y);
         synchronized (workers) {
             workers.state(JOB).thereAndBack(alpha, a, w, x, p, y);
+        }
+    }
+
+    /**
+     * Computes A·x or Aᵀ·x on copies of arrays.
+     *
+     * @param workers the threads to use
+     * @param a the matrix, column after column
+     * @param rows its number of rows
+     * @param columns its number of columns
+     * @param transposed whether to multiply by Aᵀ
+     * @param x the vector
+     * @return the product
+     */
+    public static double[] multiply(
+            Workers workers, double[] a, int rows, int columns, boolean transposed, double[] x) {
+        try (Arena arena = Arena.ofShared()) {
+            Matrix matrix = Matrix.copyOf(arena, rows, columns, a);
+            Matrix y = Matrix.allocate(arena, transposed ? columns : rows, 1);
+            multiply(
+                    workers,
+                    1,
+                    matrix,
+                    transposed,
+                    Matrix.copyOf(arena, x.length, 1, x).segment(),
+                    y.segment());
+            return y.toArray();
         }
     }
 

@@ -6,8 +6,8 @@ import java.util.function.Function;
  * QR factorisation with an explicit Q, by blocked Gram–Schmidt with as much reorthogonalisation as the data need.
  *
  * <p>Q is orthonormal to working precision at any condition number, and R is upper triangular with a diagonal that is
- * not negative. A column that depends on earlier ones to within rounding gets a zero row in R, and Q is completed from
- * a standard basis vector. Columns may have any finite scale.
+ * not negative. A column that depends on earlier ones gets 0, or rounding noise, on that diagonal, and Q is completed
+ * with a direction along which later columns may still have a part. Columns may have any finite scale.
  */
 public final class GramSchmidt {
     private static final Function<Workers, GramSchmidtJob> JOB = GramSchmidtJob::new;

@@ -16,10 +16,7 @@ import jdk.incubator.vector.VectorSpecies;
  * below, and box the vectors.
  */
 final class Lanes {
-    static final VectorSpecies<Double> D = VectorSpecies.of(
-            double.class,
-            VectorShape.forBitSize(
-                    Integer.getInteger("onsager.vectorBits", DoubleVector.SPECIES_PREFERRED.vectorBitSize())));
+    static final VectorSpecies<Double> D = VectorSpecies.of(double.class, VectorShape.forBitSize(bits()));
     static final VectorSpecies<Long> L = D.withLanes(long.class);
     static final int COUNT = D.length();
     static final int BYTES = D.vectorByteSize();
@@ -35,6 +32,13 @@ final class Lanes {
     static final boolean MANY_REGISTERS = COUNT == 8 || "aarch64".equals(System.getProperty("os.arch"));
 
     private Lanes() {}
+
+    /** Never wider than the hardware, where vectors would be emulated; the loops are written for 2, 4 or 8 lanes. */
+    private static int bits() {
+        int widest = DoubleVector.SPECIES_PREFERRED.vectorBitSize();
+        int asked = Integer.getInteger("onsager.vectorBits", widest);
+        return Integer.highestOneBit(Math.clamp(Math.min(asked, widest), 128, 512));
+    }
 
     /** The bytes of the whole vectors among {@code count} doubles. */
     static int wholeBytes(int count) {

@@ -8,7 +8,7 @@ import java.util.Objects;
 
 /** A view of off-heap doubles in BLAS's column-major layout. It neither copies nor owns its memory. */
 public final class Matrix extends Rectangular {
-    static final Matrix EMPTY = of(MemorySegment.NULL, 0, 0, 0);
+    static final Matrix EMPTY = new Matrix(MemorySegment.NULL, 0, 0, 0);
 
     private final MemorySegment segment;
     private final long leadingDimension;
@@ -39,6 +39,7 @@ public final class Matrix extends Rectangular {
      * @return the view
      */
     public static Matrix of(MemorySegment memory, long rows, long columns, long leadingDimension) {
+        Checks.vectorApi();
         return new Matrix(memory, rows, columns, leadingDimension);
     }
 
@@ -52,7 +53,7 @@ public final class Matrix extends Rectangular {
      */
     public static Matrix allocate(SegmentAllocator allocator, long rows, long columns) {
         long bytes = Math.multiplyExact(Math.multiplyExact(rows, columns), Double.BYTES);
-        return new Matrix(allocator.allocate(Math.max(0, bytes), 64), rows, columns, rows);
+        return of(allocator.allocate(Math.max(0, bytes), 64), rows, columns, rows);
     }
 
     /**
@@ -71,6 +72,38 @@ public final class Matrix extends Rectangular {
         Matrix matrix = allocate(allocator, rows, columns);
         MemorySegment.copy(entries, 0, matrix.segment, JAVA_DOUBLE_UNALIGNED, 0, entries.length);
         return matrix;
+    }
+
+    /**
+     * Copies an array of rows off the heap.
+     *
+     * @param allocator an off-heap allocator
+     * @param rows of equal length, so that {@code rows[i][j]} is entry (i, j)
+     * @return the copy
+     */
+    public static Matrix copyOfRows(SegmentAllocator allocator, double[][] rows) {
+        Matrix matrix = allocate(allocator, rows.length, rows.length == 0 ? 0 : rows[0].length);
+        for (int i = 0; i < rows.length; i++) {
+            if (rows[i].length != matrix.columns()) {
+                throw new IllegalArgumentException(
+                        "row " + i + " has " + rows[i].length + " entries but row 0 has " + matrix.columns());
+            }
+            for (int j = 0; j < rows[i].length; j++) {
+                matrix.set(i, j, rows[i][j]);
+            }
+        }
+        return matrix;
+    }
+
+    /** {@return a copy of the entries, as an array of rows} */
+    public double[][] toRows() {
+        double[][] rows = new double[Math.toIntExact(rows())][Math.toIntExact(columns())];
+        for (int i = 0; i < rows.length; i++) {
+            for (int j = 0; j < rows[i].length; j++) {
+                rows[i][j] = get(i, j);
+            }
+        }
+        return rows;
     }
 
     /** {@return a copy of the entries, column after column} */
@@ -101,7 +134,7 @@ public final class Matrix extends Rectangular {
      * @return the entry
      */
     public double get(long row, long column) {
-        return Lanes.offHeap(segment).getAtIndex(JAVA_DOUBLE_UNALIGNED, index(Objects.checkIndex(row, rows()), column));
+        return Lanes.offHeap(segment).getAtIndex(JAVA_DOUBLE_UNALIGNED, checkedIndex(row, column));
     }
 
     /**
@@ -112,7 +145,7 @@ public final class Matrix extends Rectangular {
      * @param value the new entry
      */
     public void set(long row, long column, double value) {
-        Lanes.offHeap(segment).setAtIndex(JAVA_DOUBLE_UNALIGNED, index(Objects.checkIndex(row, rows()), column), value);
+        Lanes.offHeap(segment).setAtIndex(JAVA_DOUBLE_UNALIGNED, checkedIndex(row, column), value);
     }
 
     /**
@@ -139,6 +172,10 @@ public final class Matrix extends Rectangular {
         Objects.checkFromIndexSize(column, width, columns());
         long from = Math.min(index(row, column) * Double.BYTES, segment.byteSize());
         return new Matrix(segment.asSlice(from), height, width, leadingDimension);
+    }
+
+    private long checkedIndex(long row, long column) {
+        return index(Objects.checkIndex(row, rows()), Objects.checkIndex(column, columns()));
     }
 
     @Override

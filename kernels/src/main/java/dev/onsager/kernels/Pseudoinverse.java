@@ -1,5 +1,6 @@
 package dev.onsager.kernels;
 
+import java.lang.foreign.Arena;
 import java.util.function.Function;
 
 /**
@@ -49,6 +50,24 @@ public final class Pseudoinverse {
         double usable = Math.max(cutoff, Math.ulp(1.0));
         synchronized (workers) {
             return workers.state(JOB).compute(a, out, usable, Math.min(usable, defaultCutoff(a)));
+        }
+    }
+
+    /**
+     * Computes A⁺ with the default cutoff, on a copy of an array.
+     *
+     * @param workers the threads to use
+     * @param a the matrix, column after column
+     * @param rows its number of rows
+     * @param columns its number of columns
+     * @return A⁺, column after column
+     */
+    public static double[] compute(Workers workers, double[] a, int rows, int columns) {
+        try (Arena arena = Arena.ofConfined()) {
+            Matrix matrix = Matrix.copyOf(arena, rows, columns, a);
+            Matrix inverse = Matrix.allocate(arena, /* rows= */ columns, /* columns= */ rows);
+            compute(workers, matrix, inverse);
+            return inverse.toArray();
         }
     }
 

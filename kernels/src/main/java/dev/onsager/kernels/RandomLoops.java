@@ -13,6 +13,7 @@ import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 
@@ -29,6 +30,7 @@ final class RandomLoops {
     private RandomLoops() {}
 
     static void generate(RandomStream source, boolean normal, Scratch s, long first, Strip out, int count) {
+        Objects.checkFromIndexSize(first, count, Long.MAX_VALUE);
         for (int done = 0; done < count; ) {
             long index = first + done;
             int skip = (int) (index % GROUP);

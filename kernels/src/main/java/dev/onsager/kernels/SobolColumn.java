@@ -1,5 +1,6 @@
 package dev.onsager.kernels;
 
+import java.util.Objects;
 import java.util.random.RandomGenerator;
 
 /**
@@ -10,6 +11,7 @@ public final class SobolColumn {
     /** Points come in runs of this length, which share the high bits of their index. */
     static final int RUN = 512;
 
+    private final long points;
     private final long[] directions;
     private final long[] firstRun = new long[RUN];
 
@@ -21,6 +23,7 @@ public final class SobolColumn {
      */
     public SobolColumn(long[] directionNumbers, RandomGenerator random) {
         Checks.vectorApi();
+        points = 1L << Math.min(directionNumbers.length, Long.SIZE - 2);
         directions = new long[Math.max(directionNumbers.length, Integer.numberOfTrailingZeros(RUN))];
         for (int digit = 0; digit < Long.SIZE; digit++) {
             long image = (random.nextLong() | Long.MIN_VALUE) >>> digit;
@@ -59,6 +62,7 @@ public final class SobolColumn {
     }
 
     private void generate(boolean normal, Scratch s, long first, Strip out, int count) {
+        Objects.checkFromIndexSize(first, count, points);
         for (int done = 0; done < count; ) {
             int skip = (int) ((first + done) % RUN);
             int taken = Math.min(RUN - skip, count - done);

@@ -7,7 +7,8 @@ import java.util.Arrays;
 
 /**
  * Runs a symmetric product. The columns are cut into parts of equal area, whose number depends on the size alone. Each
- * part adds into its own copy of y, and the copies are summed in order, so threads do not change the bits.
+ * part adds into its own copy of y, and the copies are summed in order, so threads do not change the bits. What a
+ * column adds at its own index goes to one more copy, so the number of columns in a batch does not change them either.
  *
  * <p>Rows and columns are numbered with a shift that puts the triangle's long edge on a multiple of eight. Each eight
  * columns then have whole vectors off the diagonal, and one 8 × 8 block on it.
@@ -20,7 +21,7 @@ final class SymvJob implements Workers.Task {
     private final Lane[] lanes;
     private final Panel partials = new Panel();
     private final Panel output = new Panel();
-    private final double[] factors = new double[MAX_PARTS];
+    private final double[] factors = new double[MAX_PARTS + 1];
     private MemorySegment work = MemorySegment.NULL;
 
     private Symmetric matrix = new GoeMatrix(new RandomStream(0, 0, 0), 0);
@@ -31,7 +32,7 @@ final class SymvJob implements Workers.Task {
     private int padded;
     private int parts;
 
-    /** The distance in doubles between vectors in {@code work}: first x, then each part's y. */
+    /** The distance in doubles between vectors in {@code work}: first x, then the columns' own y, then each part's. */
     private long stride;
 
     /** One thread's buffers. */
@@ -71,7 +72,7 @@ final class SymvJob implements Workers.Task {
         shift = upper ? 0 : padded - size;
         parts = size < 250 ? 1 : Math.clamp(size / 1024 * 2L, 2, MAX_PARTS);
         stride = padded | 72;
-        work = workers.grow(work, (parts + 1L) * count * stride);
+        work = workers.grow(work, (parts + 2L) * count * stride);
         for (int v = 0; v < count; v++) {
             lanes[0].to
                     .at(work, v * stride + (upper ? Math.max(0L, padded - 8L) : 0))
@@ -79,11 +80,11 @@ final class SymvJob implements Workers.Task {
             MemorySegment.copy(v == 0 ? x1 : x2, 0, work, (v * stride + shift) * Double.BYTES, x1.byteSize());
         }
         workers.run(parts, parts > 1 && workers.canShare(a.storage()), this);
-        Arrays.fill(factors, 0, parts, alpha);
+        Arrays.fill(factors, 0, parts + 1, alpha);
         for (int v = 0; v < count; v++) {
             partials.clear();
-            for (int part = 0; part < parts; part++) {
-                partials.add(work, ((part + 1L) * count + v) * stride + shift);
+            for (int copy = 0; copy <= parts; copy++) {
+                partials.add(work, ((copy + 1L) * count + v) * stride + shift);
             }
             partials.combine(0, factors, 0, output.clear().add(v == 0 ? y1 : y2, 0), size);
         }
@@ -92,12 +93,13 @@ final class SymvJob implements Workers.Task {
     @Override
     public void run(int part, int worker) {
         Lane lane = lanes[worker];
-        long y = (part + 1L) * vectors * stride;
-        for (int v = 0; v < vectors; v++) {
-            lane.to.at(work, y + v * stride).fill(padded, 0);
-        }
+        long y = (part + 2L) * vectors * stride;
         int first = boundary(part);
         int last = boundary(part + 1);
+        for (int v = 0; v < vectors; v++) {
+            lane.to.at(work, y + v * stride).fill(padded, 0);
+            lane.to.at(work, (vectors + v) * stride + first).fill(last - first, 0);
+        }
         int end = upper ? last : padded;
         for (int top = upper ? 0 : first; top < end; top += Cursor.ROWS) {
             int bottom = Math.min(top + Cursor.ROWS, end);
@@ -120,6 +122,7 @@ final class SymvJob implements Workers.Task {
         SymvLoops.Band band = lane.band;
         band.x = (long) top * Double.BYTES;
         band.y = (y + top) * Double.BYTES;
+        band.own = (vectors * stride + top) * Double.BYTES;
         band.gap = stride * Double.BYTES;
         for (int c = 0; c < count; c += 8) {
             band.from[c / 8] = (upper ? 0 : Math.max(0, first + c + 8 - top)) * Double.BYTES;
@@ -159,7 +162,7 @@ final class SymvJob implements Workers.Task {
         }
         HeapLoops.sumLanes(band.sums, (vectors - 1) * BATCH + count);
         for (int v = 0; v < vectors; v++) {
-            SymvLoops.addSums(band.sums, v * BATCH, count, lane.to.at(work, y + v * stride + first));
+            SymvLoops.addSums(band.sums, v * BATCH, count, lane.to.at(work, (vectors + v) * stride + first));
         }
     }
 

@@ -35,6 +35,9 @@ final class SymvLoops {
 
         /** Where the first vector and its result start, and how much further on the second ones do. */
         long x, y, gap;
+
+        /** As y, for the copy that takes the diagonal blocks and the sums. */
+        long own;
     }
 
     private SymvLoops() {}
@@ -199,7 +202,7 @@ final class SymvLoops {
             int vector) {
         MemorySegment a = offHeap(matrix), work = offHeap(vectors);
         for (int lane = 0; lane < 8; lane += COUNT) {
-            long at = row + lane * 8L, x = band.x + vector * band.gap + at, y = band.y + vector * band.gap + at;
+            long at = row + lane * 8L, x = band.x + vector * band.gap + at, y = band.own + vector * band.gap + at;
             DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x, ORDER);
             DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y, ORDER);
             for (int c = 0; c < 8; c++) {

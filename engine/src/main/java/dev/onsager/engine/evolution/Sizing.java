@@ -16,10 +16,11 @@ import dev.onsager.engine.rows.Rows;
  * @param eachPilot the particles in each of those
  */
 public record Sizing(int populations, long each, int pilots, long eachPilot, boolean linear) {
-    private static final long LEAST = 1 << 18;
+    /** Enough for errors near 10⁻⁴ in a short, smooth program. */
+    private static final long USUAL = 1 << 18;
 
-    /** Time grows as particles times squared columns; this much takes several seconds. */
-    private static final double WORK_LIMIT = 1e11;
+    /** Time grows as particles times squared columns. These take about a second, and several seconds. */
+    private static final double USUAL_WORK = 2e10, MOST_WORK = 2e11;
 
     /** The bias is about columns/particles, so even a long program gets this many particles for each column. */
     private static final int PER_COLUMN = 24;
@@ -34,7 +35,7 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
         boolean linear = isLinear(plan);
         long widest = 1;
         double work = 1;
-        long wanted = LEAST;
+        long wanted = 1;
         long longestReplica = 0;
         for (Space space : plan.spaces()) {
             long columns = columns(plan, space, linear);
@@ -47,17 +48,16 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
         if (requested == 0 && linear) {
             return new Sizing(2, powerOfTwoFrom(Math.max(256, 4 * widest)), 0, 0, true);
         }
-        long total = requested > 0
-                ? requested
-                : Math.min(powerOfTwoFrom(wanted), Long.highestOneBit((long) (WORK_LIMIT / work) + 1));
+        long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
+        long total = requested > 0 ? requested : chosen;
         int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
-        if (longestReplica >= LEAST / 8) {
+        if (longestReplica >= USUAL / 8) {
             populations = Math.clamp(total / longestReplica, populations, REPLICAS);
         }
         long each = Math.min(MAX_EACH, Math.ceilDiv(total, populations));
         if (requested == 0) {
             each = Math.max(
-                    longestReplica >= LEAST / 8 ? Math.min(each, longestReplica) : each,
+                    longestReplica >= USUAL / 8 ? Math.min(each, longestReplica) : each,
                     powerOfTwoFrom(PER_COLUMN * widest));
         } else if (each < 8 * widest) {
             throw new InvalidProgramException(
@@ -82,7 +82,7 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
 
     /** The constant, the matched draws, the operands and Gaussian columns of the products, and one spare. */
     private static long columns(Plan plan, Space space, boolean linear) {
-        long columns = 2 + (linear ? plan.nodesOf(Operation.Draw.class).size() : space.normalDraws());
+        long columns = 2L + (linear ? plan.nodesOf(Operation.Draw.class).size() : space.normalDraws());
         for (var entry : plan.products().entrySet()) {
             int sides = (entry.getKey().rows() == space.length() ? 1 : 0)
                     + (entry.getKey().columns() == space.length() ? 1 : 0);
@@ -119,6 +119,10 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
             degrees[node.id()] = degree;
         }
         return true;
+    }
+
+    private static long affordable(long wanted, double most) {
+        return Math.min(powerOfTwoFrom(wanted), Long.highestOneBit((long) most + 1));
     }
 
     private static long powerOfTwoFrom(long least) {

@@ -6,6 +6,8 @@ import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.engine.result.Storage;
 import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -38,7 +40,27 @@ final class Arguments {
                 throw new TypeConversionException(
                         "'" + text + "' is not one NAME=VALUE, such as n=1e6; repeat the option for several");
             }
-            return new Setting(parts[0].strip(), number(parts[1]).doubleValue());
+            return new Setting(name(parts[0]), number(parts[1]).doubleValue());
+        }
+    }
+
+    /** Text that is a parameter's name, or starts with one and an equals sign. */
+    static final class ToNamed implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            int end = text.contains("=") ? text.indexOf('=') : text.length();
+            return name(text.substring(0, end)) + text.substring(end);
+        }
+    }
+
+    static final class ToFolder implements ITypeConverter<Path> {
+        @Override
+        public Path convert(String text) {
+            // This is what a script passes when its variable is not set.
+            if (text.isEmpty()) {
+                throw new TypeConversionException("the folder's name is empty; the current folder is '.'");
+            }
+            return Path.of(text);
         }
     }
 
@@ -153,6 +175,11 @@ final class Arguments {
         Runs() {
             super(Run.values());
         }
+    }
+
+    /** As in a program, the micro sign and the letter mu are one name. */
+    private static String name(String text) {
+        return Normalizer.normalize(text.strip(), Normalizer.Form.NFKC);
     }
 
     private static BigDecimal number(String text) {

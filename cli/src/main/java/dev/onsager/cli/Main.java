@@ -73,10 +73,10 @@ public final class Main {
         int status;
         try {
             status = parser(invocation).execute(arguments.toArray(String[]::new));
+            invocation.out().flush();
         } catch (VirtualMachineError | LinkageError | AssertionError e) {
             status = Failures.report(e, invocation);
         }
-        invocation.out().flush();
         invocation.err().flush();
         return output.failure().isPresent()
                 ? Math.max(status, Failures.report(output.failure().get(), invocation))
@@ -89,6 +89,7 @@ public final class Main {
                 .setErr(invocation.err())
                 .setOverwrittenOptionsAllowed(true)
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, new Arguments.ToFolder())
                 .setUsageHelpLongOptionsMaxWidth(26)
                 .setParameterExceptionHandler((e, _) -> Failures.reportUsage(e, invocation))
                 .setExecutionExceptionHandler((e, _, _) -> Failures.report(e, invocation));

@@ -102,7 +102,7 @@ final class ProgramOptions {
     /** The files that the program is made of. */
     List<Path> inputs(Invocation invocation, Script script) {
         List<Path> files = new ArrayList<>(List.of(invocation.directory().resolve(name)));
-        script.dataFiles().forEach(file -> files.add(script.directory().resolve(file)));
+        script.dataFiles().forEach(file -> files.add(script.dataFile(file)));
         return files;
     }
 

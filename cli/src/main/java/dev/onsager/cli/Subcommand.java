@@ -19,6 +19,7 @@ abstract class Subcommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws IOException {
+        VectorApi.load();
         execute(((Main) root().userObject()).invocation);
         return 0;
     }

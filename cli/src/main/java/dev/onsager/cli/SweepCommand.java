@@ -29,6 +29,7 @@ final class SweepCommand extends Subcommand {
             names = "--over",
             required = true,
             paramLabel = "NAME=VALUES",
+            converter = Arguments.ToNamed.class,
             description = "A list a,b,c or an even grid lo:hi:count. Repeat it for more parameters.")
     List<String> axes = new ArrayList<>();
 

@@ -21,7 +21,12 @@ import picocli.CommandLine.Option;
                 Example:
                   onsager threshold bayes-sensing --set T=50 --over density=0.1:0.4 --where "mse<1e-6\"""")
 final class ThresholdCommand extends Subcommand {
-    @Option(names = "--over", required = true, paramLabel = "NAME=LO:HI", description = "The param, and where to look.")
+    @Option(
+            names = "--over",
+            required = true,
+            paramLabel = "NAME=LO:HI",
+            converter = Arguments.ToNamed.class,
+            description = "The param, and where to look.")
     String interval = "";
 
     @Option(
@@ -34,6 +39,7 @@ final class ThresholdCommand extends Subcommand {
     @Option(
             names = "--horizon",
             paramLabel = "NAME",
+            converter = Arguments.ToNamed.class,
             description = "The param that counts the steps, doubled for a check. Default: ${DEFAULT-VALUE}.")
     String horizon = Threshold.DEFAULT_HORIZON;
 

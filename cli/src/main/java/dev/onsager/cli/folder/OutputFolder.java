@@ -8,6 +8,7 @@ import dev.onsager.cli.folder.Manifest.Entry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -50,7 +51,7 @@ public final class OutputFolder implements Closeable {
      */
     public static OutputFolder open(Path folder, List<Path> inputs) throws IOException {
         OutputFolder opened = new OutputFolder(folder, inputs);
-        if (opened.lock.tryLock() == null) {
+        if (!opened.tryLock()) {
             opened.lock.close();
             throw new IOException("another run is writing there");
         }
@@ -67,6 +68,14 @@ public final class OutputFolder implements Closeable {
         } catch (IOException e) {
             opened.close();
             throw e;
+        }
+    }
+
+    private boolean tryLock() throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException _) {
+            return false;
         }
     }
 

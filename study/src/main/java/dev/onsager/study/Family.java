@@ -96,8 +96,7 @@ public final class Family {
     Map<String, Path> dataFiles() {
         Map<String, Path> files = new TreeMap<>();
         if (model instanceof Script script) {
-            script.dataFiles()
-                    .forEach(name -> files.put(name, script.directory().resolve(name)));
+            script.dataFiles().forEach(name -> files.put(name, script.dataFile(name)));
         }
         files.values().removeIf(file -> !Files.isRegularFile(file));
         return files;

@@ -34,7 +34,6 @@ final class Search {
     private final Interval over;
     private final List<String> notes = new ArrayList<>();
     private final @Nullable Double steps;
-    private final Options common;
     private double costDone;
     private int evaluations;
     private boolean holdsBelow;
@@ -50,17 +49,14 @@ final class Search {
             throw new StudyException(
                     "the horizon " + search.horizon() + " is not a parameter; there are " + parameters.keySet());
         }
-        Options quiet = search.options().withProgress((_, _) -> {}).withArrays(null);
-        common = quiet.withParticles(Math.max(
-                particles(search.family(), over.low(), quiet), particles(search.family(), over.high(), quiet)));
-        if (steps != null) {
-            // Refuse now a longer horizon that cannot run.
-            var _ = particles(longerFamily(steps), over.high(), common);
-        }
     }
 
     ThresholdResult run() {
-        Curve curve = curve(search.family(), 1);
+        long asked = search.options().particles();
+        Options common = common(search.family(), asked);
+        Curve curve = curve(search.family(), common, 1);
+        // Made now, so that a longer horizon that cannot run is refused before any work.
+        Curve far = steps == null ? null : longerCurve(2 * steps, Math.min(2 * asked, Options.MAX_PARTICLES));
         holdsBelow = curve.at(over.low()).holds();
         if (curve.at(over.high()).holds() == holdsBelow) {
             throw new StudyException(sameEnds(curve));
@@ -73,11 +69,10 @@ final class Search {
         noteFailures(curve);
         Longer longer = null;
         double horizonError = 0;
-        if (steps == null) {
+        if (steps == null || far == null) {
             notes.add("The program has no parameter " + search.horizon() + ", so no longer horizon was tried, and the"
                     + " error leaves out the bias of a short one. Name the parameter that counts the steps.");
         } else {
-            Curve far = curve(longerFamily(steps), LONGER_COST);
             double end = far.at(threshold).holds() == holdsBelow ? over.high() : over.low();
             Bracket moved = follow(far, bracket, end);
             longer = new Longer(search.horizon(), 2 * steps, moved);
@@ -95,13 +90,24 @@ final class Search {
                 bracket,
                 holdsBelow,
                 longer,
-                common.particles(),
+                particles(search.family(), over.low(), common),
                 evaluations,
                 List.copyOf(notes));
     }
 
-    private Family longerFamily(double shorter) {
-        return search.family().with(Map.of(search.horizon(), 2 * shorter));
+    /** A program's need for particles grows with its steps. */
+    private Curve longerCurve(double longerSteps, long asked) {
+        Family family = search.family().with(Map.of(search.horizon(), longerSteps));
+        return curve(family, common(family, asked), LONGER_COST);
+    }
+
+    /** Options with the same particles all over the interval. The default follows lengths, which the parameter may set. */
+    private Options common(Family family, long asked) {
+        Options options =
+                search.options().withProgress((_, _) -> {}).withArrays(null).withParticles(asked);
+        long low = particles(family, over.low(), options);
+        long high = particles(family, over.high(), options);
+        return low == high ? options : options.withParticles(Math.max(low, high));
     }
 
     private long particles(Family family, double x, Options options) {
@@ -109,7 +115,7 @@ final class Search {
                 .particles();
     }
 
-    private Curve curve(Family family, double cost) {
+    private Curve curve(Family family, Options common, double cost) {
         Bracket whole = new Bracket(over.low(), over.high());
         double expected = 4
                 + Math.max(0, Math.log(whole.width() / resolution(whole)) / Math.log(2))

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param bracket the values between which the condition changes, at the program's own horizon
  * @param holdsBelow whether the condition holds below the threshold, or else above it
  * @param longer the check at a longer horizon; null if the program has no horizon parameter
- * @param particles the particles of every prediction
+ * @param particles the particles of every prediction at the program's own horizon
  * @param evaluations the number of predictions made
  * @param notes sentences on what a reader should know
  */

@@ -59,9 +59,9 @@ class KnownValuesTest {
         }
     }
 
-    /** Each horizon leaves the scalar recursion within 4e-5 of its limit. */
+    /** Each horizon leaves the scalar recursion within 5e-6 of its limit. */
     @ParameterizedTest
-    @CsvSource({"1.2, 32, 0.357659", "1.5, 15, 0.692295", "2, 8, 0.916511"})
+    @CsvSource({"1.2, 42, 0.357659", "1.5, 20, 0.692295", "2, 11, 0.916511"})
     void synchronisationReachesItsFixedPoint(double snr, int steps, double limit) {
         double[] overlap = predicted(predict(example("z2-sync", Map.of("snr", snr, "T", (double) steps))), "overlap");
         assertThat(overlap[steps - 1]).isCloseTo(limit, SMOOTH);
@@ -77,11 +77,23 @@ class KnownValuesTest {
         assertThat(overlap[9]).isCloseTo(0.7824286488, LINEAR);
     }
 
-    /** The rest of the spectrum fades as (2 / 2.5)ᵗ in amplitude. */
+    /**
+     * From θ itself the overlap is m(t) / √m(2t), where m(k) = ⟨θ, Mᵏθ⟩. Splitting each term of Mᵏ at its first spike gives
+     * m(k) = c(k) + snr·Σ c(j)·m(k − 1 − j), with the semicircle's moments c.
+     */
     @Test
-    void powerIterationFindsTheSpike() {
-        double[] overlap = predicted(predict(example("spiked-power", Map.of("T", 40.0))), "overlap");
-        assertThat(overlap[39]).isCloseTo(Math.sqrt(0.75), within(1e-7));
+    void powerIterationFollowsTheSpikedMoments() {
+        double[] overlap = predicted(predict(example("spiked-power", Map.of("T", 5.0, "start", 1.0))), "overlap");
+        double[] c = {1, 0, 1, 0, 2, 0, 5, 0, 14, 0, 42};
+        double[] m = c.clone();
+        for (int k = 1; k < m.length; k++) {
+            for (int j = 0; j < k; j++) {
+                m[k] += 2 * c[j] * m[k - 1 - j];
+            }
+        }
+        for (int t = 1; t <= 5; t++) {
+            assertThat(overlap[t - 1]).isCloseTo(m[t] / Math.sqrt(m[2 * t]), LINEAR);
+        }
     }
 
     /** v = c·Xᵀ(m·y) with c = eta / batch has overlap eta·delta, and E v² = (eta·delta)² + c²·delta·batch·(1 + s²). */

@@ -22,5 +22,11 @@
       <artifactId>hipparchus-core</artifactId>
       <version>4.1</version>
     </dependency>
+    <dependency>
+      <!-- The public types carry its annotations, so a modular application needs it to compile. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -50,7 +50,7 @@ final class Experiment {
         long simulating = trials == null ? 0 : trials.bytes();
         long peak = predicting <= KEPT_BYTES ? predicting + simulating : Math.max(predicting, simulating);
         return new Estimate(
-                trials == null ? Storage.LAZY : trials.storage(),
+                trials == null ? Storage.AUTO : trials.storage(),
                 Math.min(peak, limit),
                 evolution == null ? 0 : evolution.particles());
     }

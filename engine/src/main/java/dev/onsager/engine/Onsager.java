@@ -186,6 +186,11 @@ public final class Onsager implements AutoCloseable {
                 .result(program.parameters(), prediction, trials, new Result.Seconds(0, 0));
     }
 
+    /** {@return the off-heap memory that this engine holds now for vectors and matrices, in use or kept for reuse} */
+    public long heldBytes() {
+        return machine.pool().held();
+    }
+
     /** Stops the threads and frees the memory. */
     @Override
     public synchronized void close() {

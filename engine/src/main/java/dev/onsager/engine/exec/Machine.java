@@ -6,6 +6,7 @@ import dev.onsager.engine.rows.Workspace;
 import dev.onsager.kernels.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.DoubleAdder;
@@ -71,11 +72,16 @@ public final class Machine implements AutoCloseable {
                 }
             }
         };
-        if (sideBySide) {
-            team.workers().run(count, task);
-        }
-        for (int index = 0; !sideBySide && index < count; index++) {
-            task.run(index, 0);
+        try {
+            if (sideBySide) {
+                team.workers().run(count, task);
+            }
+            for (int index = 0; !sideBySide && index < count; index++) {
+                task.run(index, 0);
+            }
+        } catch (CancellationException cancelled) {
+            pool.freeIdle();
+            throw cancelled;
         }
         if (firstFailed.get() < count) {
             throw failure[0];

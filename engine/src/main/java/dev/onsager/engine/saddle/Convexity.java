@@ -13,7 +13,7 @@ import java.util.function.Function;
  * higher, nor its curvature be negative. The points are cubes of normals, which crowd near 0 and reach about ±60.
  */
 final class Convexity {
-    /** Rounding may make a flat slope fall by this share of itself. */
+    /** Rounding may make a flat slope fall by this share of the derivatives there and at 0. */
     private static final double SLACK = 1e-9;
 
     private Convexity() {}
@@ -27,14 +27,17 @@ final class Convexity {
             high.update(1, 1, low.get());
             Column[] below = derivatives.apply(low.get());
             Column[] above = derivatives.apply(high.get());
+            Column[] central = derivatives.apply(low.set(rows.constant(0)));
             fall.set(rows.sum(1, below[0], -1, above[0]));
             fall.set(rows.apply(Entrywise.MAXIMUM, fall.get(), slack.set(rows.affine(0, -1, below[1]))));
-            slack.set(rows.apply(Entrywise.ABS, below[0]));
-            slack.set(rows.affine(SLACK * SLACK, SLACK, slack.get()));
-            Dots violations = rows.moments(fall.set(rows.apply(Entrywise.LESS, slack.get(), fall.get())));
-            for (Column column : new Column[] {below[0], below[1], above[0], above[1]}) {
-                column.release();
+            slack.set(rows.constant(0));
+            for (Column[] pair : new Column[][] {below, above, central}) {
+                for (Column column : pair) {
+                    slack.update(1, SLACK, high.set(rows.apply(Entrywise.ABS, column)));
+                    column.release();
+                }
             }
+            Dots violations = rows.moments(fall.set(rows.apply(Entrywise.LESS, slack.get(), fall.get())));
             if (violations.get(0, 0) > 0) {
                 throw new Unsolvable(
                         name + " of argmin is not convex: its slope falls somewhere; check its signs and weights");

@@ -88,7 +88,7 @@ public final class Onsager implements AutoCloseable {
                 if (earliest == null) {
                     return result;
                 }
-                throw new NumericalFailure(earliest.node().origin(), earliest.problem(), result);
+                throw explain(program, earliest, result);
             } catch (StepFailure failure) {
                 earliest = failure;
                 plan = plan.before(failure.node());
@@ -148,7 +148,7 @@ public final class Onsager implements AutoCloseable {
         try {
             return experiment.prediction();
         } catch (StepFailure failure) {
-            throw withoutResult(failure);
+            throw explain(program, failure, null);
         }
     }
 
@@ -167,7 +167,7 @@ public final class Onsager implements AutoCloseable {
         try {
             return experiment.trials(prediction, first);
         } catch (StepFailure failure) {
-            throw withoutResult(failure);
+            throw explain(program, failure, null);
         }
     }
 
@@ -212,7 +212,7 @@ public final class Onsager implements AutoCloseable {
         return lastPlan;
     }
 
-    private static NumericalFailure withoutResult(StepFailure failure) {
-        return new NumericalFailure(failure.node().origin(), failure.problem(), null);
+    private static NumericalFailure explain(Program program, StepFailure failure, @Nullable Result before) {
+        return new NumericalFailure(program.graph().originOf(failure.node()), failure.problem(), before);
     }
 }

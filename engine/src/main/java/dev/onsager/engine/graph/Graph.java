@@ -28,8 +28,7 @@ public final class Graph {
     private final Map<Key, Node> known = new HashMap<>();
     private final List<RandomMatrix> matrices = new ArrayList<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
-    private Origin origin = new Origin(0, 0, 1);
-    private boolean countsOwnSteps = true;
+    private Origin origin = Origin.UNKNOWN;
     private boolean finished;
     private int draws;
     private int products;
@@ -40,11 +39,20 @@ public final class Graph {
 
     public void moveTo(Origin place) {
         origin = place;
-        countsOwnSteps = false;
     }
 
     public InvalidProgramException mistake(String problem) {
         return new InvalidProgramException(new Origin(origin.line(), origin.column(), 0), problem);
+    }
+
+    /** Where a node was written. Without a place of its own, its step is that of the next track. */
+    public Origin originOf(Node node) {
+        for (int id = node.id(); node.origin().equals(Origin.UNKNOWN) && id < nodes.size(); id++) {
+            if (nodes.get(id).operation() instanceof Operation.Track track) {
+                return new Origin(0, 0, track.position() + 1);
+            }
+        }
+        return node.origin();
     }
 
     public void finish() {
@@ -161,9 +169,6 @@ public final class Graph {
         }
         add(new Operation.Track(name, series.size()), closed("track", List.of(value)), 0);
         series.add(value);
-        if (countsOwnSteps) {
-            origin = new Origin(0, 0, Math.max(origin.step(), series.size()));
-        }
     }
 
     private Node wholePower(Node base, int exponent) {
@@ -211,12 +216,6 @@ public final class Graph {
         products += count;
         if (products > MAX_PRODUCTS) {
             throw mistake("a program may have up to " + MAX_PRODUCTS + " matrix products; use fewer steps");
-        }
-        if (countsOwnSteps) {
-            origin = new Origin(
-                    0,
-                    0,
-                    1 + tracks.values().stream().mapToInt(List::size).max().orElse(0));
         }
     }
 

@@ -2,12 +2,21 @@ package dev.onsager.kernels;
 
 import java.lang.foreign.MemorySegment;
 
-/** Argument checks shared by the public entry points. Never loads a Vector API class. */
+/** Argument checks shared by the public entry points. Never initialises a Vector API class. */
 final class Checks {
-    private static final boolean VECTOR_API =
-            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+    private static final boolean VECTOR_API = findsVectorApi();
 
     private Checks() {}
+
+    /** Asks for a class, since a launcher may have loaded the module outside the boot layer. */
+    private static boolean findsVectorApi() {
+        try {
+            Class.forName("jdk.incubator.vector.DoubleVector", false, Checks.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException missing) {
+            return false;
+        }
+    }
 
     static void vectorApi() {
         if (!VECTOR_API) {

@@ -59,7 +59,11 @@ final class ExponentialLoops {
 
     private static void finishTanh(Scratch s, Strip x, Strip out, int bytes) {
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector scale = powerOfTwo(load(s.t1, i));
+            DoubleVector scale = load(s.t1, i)
+                    .reinterpretAsLongs()
+                    .lanewise(LSHL, 52)
+                    .add(ONE)
+                    .reinterpretAsDoubles();
             DoubleVector m = fma(load(s.t0, i), scale, scale.sub(1.0));
             DoubleVector size = m.div(m.add(2.0)).abs();
             store(size.blend(size.neg(), load(x, i).compare(LT, 0.0)), out, i);
@@ -163,10 +167,6 @@ final class ExponentialLoops {
             p = fma(fma(fma(p, r, c[8]), r, c[9]), r, c[10]);
             fma(p, r.mul(r), r).intoMemorySegment(xMemory, x.offset + i, ORDER);
         }
-    }
-
-    private static DoubleVector powerOfTwo(DoubleVector rounded) {
-        return rounded.reinterpretAsLongs().lanewise(LSHL, 52).add(ONE).reinterpretAsDoubles();
     }
 
     /** x = 2ᵏ(1 + f) with 1 + f in [√½, √2). */

@@ -111,7 +111,7 @@ final class RandomLoops {
             DoubleVector radius = load(s.t4, i).mul(-2.0).sqrt(), sin = load(s.t2, i), cos = load(s.t3, i);
             LongVector mirror = load(s.t5, i).reinterpretAsLongs().lanewise(LSHL, 63);
             LongVector across = cos.sub(sin).mul(cos.add(sin)).mul(radius).reinterpretAsLongs();
-            long at = out.offset + spread(i);
+            long at = out.offset + Inline.spread(i);
             across.lanewise(XOR, mirror).intoMemorySegment(outMemory, at, ORDER);
             sin.add(sin).mul(cos).mul(radius).intoMemorySegment(outMemory, at + HALF_GROUP_BYTES, ORDER);
         }
@@ -134,24 +134,27 @@ final class RandomLoops {
 
     private static void toUniforms(Strip first, Strip second, Strip out, int bytes) {
         for (int i = 0; i < bytes; i += BYTES) {
-            store(uniform(load(first, i).reinterpretAsLongs()), out, spread(i));
-            store(uniform(load(second, i).reinterpretAsLongs()), out, spread(i) + HALF_GROUP_BYTES);
+            store(Inline.uniform(load(first, i).reinterpretAsLongs()), out, Inline.spread(i));
+            store(Inline.uniform(load(second, i).reinterpretAsLongs()), out, Inline.spread(i) + HALF_GROUP_BYTES);
         }
     }
 
     static void shiftedUniforms(long[] digits, long shift, Strip out) {
         for (int i = 0; i < digits.length; i += COUNT) {
-            store(uniform(LongVector.fromArray(L, digits, i).lanewise(XOR, shift)), out, i * Double.BYTES);
+            store(Inline.uniform(LongVector.fromArray(L, digits, i).lanewise(XOR, shift)), out, i * Double.BYTES);
         }
     }
 
-    /** The top 52 bits, and half a step. */
-    private static DoubleVector uniform(LongVector bits) {
-        return bits.lanewise(LSHR, 12).or(ONE).reinterpretAsDoubles().sub(1 - 0x1p-53);
-    }
+    /** Outside the loops' own class, whose methods the launcher tells C2 never to inline. */
+    private static final class Inline {
+        /** The top 52 bits, and half a step. */
+        static DoubleVector uniform(LongVector bits) {
+            return bits.lanewise(LSHR, 12).or(ONE).reinterpretAsDoubles().sub(1 - 0x1p-53);
+        }
 
-    /** Where the first output of the counter at byte {@code i} goes. */
-    private static int spread(int i) {
-        return BYTES == HALF_GROUP_BYTES ? 2 * i : i + (i & -HALF_GROUP_BYTES);
+        /** Where the first output of the counter at byte {@code i} goes. */
+        static int spread(int i) {
+            return BYTES == HALF_GROUP_BYTES ? 2 * i : i + (i & -HALF_GROUP_BYTES);
+        }
     }
 }

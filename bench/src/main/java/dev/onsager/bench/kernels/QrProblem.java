@@ -1,0 +1,98 @@
+package dev.onsager.bench.kernels;
+
+import static dev.onsager.bench.kernels.Routine.Slot.INFO;
+import static dev.onsager.bench.kernels.Routine.Slot.WORK;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.onsager.kernels.GramSchmidt;
+import dev.onsager.kernels.Matrix;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** QR with an explicit Q, against LAPACK's four routes to one. The signs of Q's columns are free. */
+final class QrProblem {
+    private final Lab lab;
+    private final int m;
+    private final int n;
+    private final int panel;
+    private final double condition;
+    private final Matrix source;
+    private final Matrix a;
+    private final Matrix q;
+    private final Runnable restore;
+
+    QrProblem(Lab lab, Shape shape, double condition) {
+        this.lab = lab;
+        this.condition = condition;
+        m = shape.rows();
+        n = shape.columns();
+        panel = Math.min(n, 32);
+        // A tall Gaussian matrix is nearly orthogonal, so the middle factor sets the condition number.
+        a = lab.gaussian(m, n);
+        source = lab.compose(a, k -> Math.pow(condition, -k / (n - 1.0)), lab.orthonormal(n, n));
+        q = lab.matrix(m, n);
+        restore = Lab.copying(source, a);
+    }
+
+    Problem build() {
+        Matrix r = lab.matrix(n, n);
+        List<Contestant> contestants = new ArrayList<>();
+        contestants.add(Contestant.ours("", restore, _ -> GramSchmidt.qr(lab.workers(), a, r), magnitudes(a)));
+        for (Blas blas : lab.with("dgeqrf")) {
+            contestants.addAll(List.of(classic(blas), recursive(blas), automatic(blas), byRowBlocks(blas)));
+        }
+        contestants.addAll(JvmPeers.qr(source));
+        // Rounding errors in sums of m terms add up like a random walk.
+        double tolerance = Problem.roundingBound(n + Math.sqrt(m), condition);
+        Limit limit = Limit.computing(lab, 2.0 * m * n * n);
+        return new Problem(contestants, 1, new Shape(m, n), tolerance, Lab.spoiling(q), limit);
+    }
+
+    private Contestant classic(Blas blas) {
+        MemorySegment tau = lab.vector(n);
+        Routine factor = lab.routine(blas, "dgeqrf", m, n, a, tau, WORK, INFO);
+        Routine form = lab.routine(blas, "dorgqr", m, n, n, a, tau, WORK, INFO);
+        return Contestant.of(blas, "dgeqrf+dorgqr", restore, magnitudes(a), factor, form);
+    }
+
+    private Contestant recursive(Blas blas) {
+        Matrix t = lab.matrix(panel, n);
+        MemorySegment work = lab.vector((long) panel * n);
+        Routine factor = lab.routine(blas, "dgeqrt", m, n, panel, a, t, work, INFO);
+        Routine apply = lab.routine(blas, "dgemqrt", "L", "N", m, n, n, panel, a, t, q, work, INFO);
+        return Contestant.of(blas, "dgeqrt+dgemqrt", restore, magnitudes(q), factor, this::identity, apply);
+    }
+
+    private Contestant automatic(Blas blas) {
+        MemorySegment query = lab.vector(8);
+        lab.routine(blas, "dgeqr", m, n, a, query, -1, lab.vector(8), -1, INFO).run();
+        int size = (int) query.get(JAVA_DOUBLE, 0);
+        MemorySegment t = lab.vector(size);
+        Routine factor = lab.routine(blas, "dgeqr", m, n, a, t, size, WORK, INFO);
+        // The size of dgemqr's workspace depends on the block sizes that dgeqr leaves in T.
+        restore.run();
+        factor.run();
+        Routine apply = lab.routine(blas, "dgemqr", "L", "N", m, n, n, a, t, size, q, WORK, INFO);
+        return Contestant.of(blas, "dgeqr+dgemqr", restore, magnitudes(q), factor, this::identity, apply);
+    }
+
+    private Contestant byRowBlocks(Blas blas) {
+        int height = Math.max(8 * n, (1 << 16) / n); // Half a megabyte, to stay in the second-level cache.
+        Matrix t = lab.matrix(panel, (long) n * Math.ceilDiv(m - n, height - n));
+        Routine factor = lab.routine(blas, "dlatsqr", m, n, height, panel, a, t, WORK, INFO);
+        Routine form = lab.routine(blas, "dorgtsqr_row", m, n, height, panel, a, t, WORK, INFO);
+        return Contestant.of(blas, "dlatsqr+dorgtsqr_row", restore, magnitudes(a), factor, form);
+    }
+
+    private void identity() {
+        q.segment().fill((byte) 0);
+        for (int j = 0; j < n; j++) {
+            q.set(j, j, 1);
+        }
+    }
+
+    private static Contestant.Answer magnitudes(Matrix matrix) {
+        return (i, j) -> Math.abs(matrix.get(i, j));
+    }
+}

@@ -1,0 +1,5 @@
+/** The command line of {@code bench/run}. */
+@NullMarked
+package dev.onsager.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What the three suites share. */
+@NullMarked
+package dev.onsager.bench.support;
+
+import org.jspecify.annotations.NullMarked;

@@ -13,11 +13,11 @@ import java.util.List;
 public final class Processes {
     private Processes() {}
 
-    /** A fresh JVM with this one's class path and folders. */
+    /** A fresh JVM with the product's flags and this one's class path. */
     public static ProcessBuilder java(List<String> flags, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-modules=jdk.incubator.vector",
+                "@" + Project.ROOT.resolve("scripts/jvm.options"),
                 "--enable-native-access=ALL-UNNAMED",
                 "-Donsager.root=" + Project.ROOT,
                 "--class-path=" + System.getProperty("java.class.path")));

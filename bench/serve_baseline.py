@@ -1,0 +1,16 @@
+"""Runs the NumPy baseline on request, so that it is timed warm: one line of JSON in, one out."""
+import json
+import sys
+from argparse import Namespace
+
+import onsager_numpy
+
+onsager_numpy.keep_freed_memory()
+for line in sys.stdin:
+    request = Namespace(**json.loads(line))
+    try:
+        report = onsager_numpy.experiment(request, request.source, request.overrides)
+        answer = report["seconds"]
+    except (Exception, SystemExit) as failure:  # SystemExit is how it refuses a program.
+        answer = {"error": repr(failure)}
+    print(json.dumps(answer), flush=True)

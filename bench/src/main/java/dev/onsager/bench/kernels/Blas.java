@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import jdk.incubator.vector.DoubleVector;
 
 /** A native library with BLAS's Fortran interface, and perhaps LAPACK's. */
 record Blas(String name, long handle, String threadSetter) {
@@ -29,13 +30,30 @@ record Blas(String name, long handle, String threadSetter) {
         List<Blas> found = new ArrayList<>();
         found.add(new Blas("OpenBLAS", open(openblas, RTLD_NOW), "openblas_set_num_threads"));
         find(lib, "blis")
-                .ifPresent(file -> found.add(new Blas("BLIS", open(file, RTLD_NOW), "bli_thread_set_num_threads")));
+                .ifPresent(file -> found.add(blis(file)));
         find(lib, "mkl_rt").ifPresent(file -> {
             // MKL uses libm without linking to it.
             long unused = open(Path.of("libm.so.6"), RTLD_NOW | RTLD_GLOBAL_ON_LINUX);
             found.add(new Blas("MKL", open(file, RTLD_NOW), "MKL_Set_Num_Threads"));
         });
         return found;
+    }
+
+    /** BLIS gives an x86 processor newer than itself plain C kernels. It is then loaded again, and told better. */
+    private static Blas blis(Path file) {
+        Blas blis = new Blas("BLIS", open(file, RTLD_NOW), "bli_thread_set_num_threads");
+        int bits = DoubleVector.SPECIES_PREFERRED.vectorBitSize();
+        if (!blis.blisKernels().equals("generic") || !System.getProperty("os.arch").equals("amd64") || bits < 256) {
+            return blis;
+        }
+        Foreign.libc("dlclose", blis.handle);
+        Foreign.libc("setenv", Foreign.cString("BLIS_ARCH_TYPE"), Foreign.cString(bits == 512 ? "skx" : "haswell"), 1);
+        return new Blas(blis.name, open(file, RTLD_NOW), blis.threadSetter);
+    }
+
+    private String blisKernels() {
+        call("bli_init");
+        return Foreign.javaString(call("bli_arch_string", call("bli_arch_query_id")));
     }
 
     private static Optional<Path> find(Path folder, String name) {
@@ -61,7 +79,7 @@ record Blas(String name, long handle, String threadSetter) {
                         + Foreign.javaString(call("openblas_get_corename"));
             case "BLIS" ->
                 "BLIS " + Foreign.javaString(call("bli_info_get_version_str")) + "; kernels: "
-                        + Foreign.javaString(call("bli_arch_string", call("bli_arch_query_id")));
+                        + blisKernels();
             default -> mklDescription();
         };
     }

@@ -31,8 +31,8 @@ public final class GroupRunner {
                 }
             } catch (Lab.TooLarge e) {
                 System.err.println(task + ": skipped, since it does not fit in memory");
-            } catch (IllegalStateException e) {
-                System.err.println(task + ": FAILED: " + e.getMessage());
+            } catch (RuntimeException e) {
+                System.err.println(task + ": FAILED: " + e);
                 failed = true;
             }
         }

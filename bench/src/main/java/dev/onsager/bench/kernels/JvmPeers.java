@@ -11,11 +11,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.ejml.EjmlVersion;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
-import org.ejml.dense.row.linsol.svd.SolvePseudoInverse_DDRM;
+import org.ejml.dense.row.linsol.svd.SolvePseudoInverseSvd_DDRM;
 import org.ojalgo.OjAlgoUtils;
 import org.ojalgo.matrix.decomposition.Cholesky;
 import org.ojalgo.matrix.decomposition.QR;
@@ -30,7 +32,7 @@ import org.ojalgo.matrix.store.R064Store;
 final class JvmPeers {
     private static final long MOST_ENTRIES = 1 << 24;
     private static final double MOST_FLOPS = 1e8;
-    private static final JavaBLAS NETLIB = JavaBLAS.getInstance();
+    private static final JavaBLAS NETLIB = netlib();
     private static final String NETLIB_NAME = NETLIB.getClass().getSimpleName();
 
     static {
@@ -38,6 +40,15 @@ final class JvmPeers {
     }
 
     private JvmPeers() {}
+
+    private static JavaBLAS netlib() {
+        // It warns when it finds no native library, which is not the one wanted here.
+        Logger log = Logger.getLogger("dev.ludovic.netlib");
+        log.setLevel(Level.SEVERE);
+        JavaBLAS blas = JavaBLAS.getInstance();
+        log.setLevel(null);
+        return blas;
+    }
 
     static String description() {
         return "netlib " + NETLIB_NAME + ", EJML " + EjmlVersion.VERSION + ", ojAlgo " + OjAlgoUtils.getVersion();
@@ -67,14 +78,14 @@ final class JvmPeers {
         };
         // The same array, read by rows, is Aᵀ.
         DMatrixRMaj flipped = DMatrixRMaj.wrap(n, m, entries);
-        R064Store store = R064Store.wrap(entries, n);
+        R064Store store = R064Store.wrap(entries, m);
         List<DMatrixRMaj[]> ejmlVectors = new ArrayList<>();
         List<R064Store[]> ojAlgoVectors = new ArrayList<>();
         for (int k = 0; k < count; k++) {
             double[] column = x.block(0, k, in, 1).toArray();
             ejmlVectors.add(new DMatrixRMaj[] {DMatrixRMaj.wrap(in, 1, column), new DMatrixRMaj(out, 1)});
             ojAlgoVectors.add(new R064Store[] {
-                R064Store.wrap(column, transposed ? in : 1), R064Store.wrap(new double[out], transposed ? out : 1)
+                R064Store.wrap(column, transposed ? 1 : in), R064Store.wrap(new double[out], transposed ? 1 : out)
             });
         }
         IntConsumer ejml = _ -> {
@@ -178,7 +189,7 @@ final class JvmPeers {
         DMatrixRMaj source = ejml(a);
         DMatrixRMaj work = source.copy();
         DMatrixRMaj inverse = new DMatrixRMaj(source.numCols, source.numRows);
-        SolvePseudoInverse_DDRM solver = new SolvePseudoInverse_DDRM(source.numRows, source.numCols);
+        SolvePseudoInverseSvd_DDRM solver = new SolvePseudoInverseSvd_DDRM(source.numRows, source.numCols);
         solver.setThreshold(cutoff / Math.max(source.numRows, source.numCols));
         IntConsumer call = _ -> {
             solver.setA(work);
@@ -203,7 +214,7 @@ final class JvmPeers {
     }
 
     private static R064Store ojAlgo(Matrix a) {
-        return R064Store.wrap(a.toArray(), (int) a.columns());
+        return R064Store.wrap(a.toArray(), (int) a.rows());
     }
 
     private static Contestant ojAlgo(Supplier<MatrixStore<Double>> call, UnaryOperator<Contestant.Answer> form) {

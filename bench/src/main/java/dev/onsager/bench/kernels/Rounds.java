@@ -62,7 +62,7 @@ public class Rounds {
                         result.getPrimaryResult().getScore() / entries.get(index).batch();
             }
         } catch (RunnerException e) {
-            throw new IllegalStateException("JMH failed: " + e.getMessage(), e);
+            throw new IllegalStateException("JMH failed: " + Objects.requireNonNullElse(e.getCause(), e), e);
         }
         return seconds;
     }

@@ -21,7 +21,7 @@ record Thresholds(Scale scale, Findings findings) {
     }
 
     void perceptron() {
-        find("perceptron --over ratio=1.2:2", 50, 1.4926);
+        find("bayes-perceptron --over ratio=1.2:2", 50, 1.4926);
     }
 
     private void find(String words, int horizon, double known) {

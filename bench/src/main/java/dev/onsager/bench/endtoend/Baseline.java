@@ -70,9 +70,12 @@ final class Baseline implements AutoCloseable {
             }
             JsonNode answer = Json.MAPPER.readTree(line);
             if (answer.has("error")) {
-                throw new IllegalStateException("the baseline failed with " + answer.path("error").asString());
+                throw new IllegalStateException(
+                        "the baseline failed with " + answer.path("error").asString());
             }
-            return predicts ? answer.path("predict").asDouble() : answer.path("trials").asDouble() / trials;
+            return predicts
+                    ? answer.path("predict").asDouble()
+                    : answer.path("trials").asDouble() / trials;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -113,7 +113,8 @@ public final class EndToEndCommand implements Callable<Integer> {
     static boolean matches(String label, List<String> alternatives) {
         List<String> words = List.of(label.split(" "));
         return alternatives.stream()
-                .anyMatch(wanted -> wanted.isBlank() || words.containsAll(List.of(wanted.strip().split(" +"))));
+                .anyMatch(wanted -> wanted.isBlank()
+                        || words.containsAll(List.of(wanted.strip().split(" +"))));
     }
 
     private Workload shrunk(Workload workload) {
@@ -139,7 +140,8 @@ public final class EndToEndCommand implements Callable<Integer> {
         Alternation alternation =
                 common.smoke ? new Alternation(0, 0) : common.quick ? new Alternation(0.4, 8) : new Alternation(4, 20);
         int most = Collections.max(common.threads);
-        for (int threads : common.threads.stream().sorted(Comparator.reverseOrder()).toList()) {
+        for (int threads :
+                common.threads.stream().sorted(Comparator.reverseOrder()).toList()) {
             List<Suite.Entry> chosen = entries.stream()
                     .filter(entry -> threads == most || entry.everyThreadCount())
                     .toList();
@@ -151,7 +153,11 @@ public final class EndToEndCommand implements Callable<Integer> {
                 chosen.forEach(entry -> add(entry.workload(), () -> runs.compare(entry)));
                 for (Scaling pair : threads == most ? pairs : List.<Scaling>of()) {
                     Scaling sized = new Scaling(
-                            pair.tenfold(), shrunk(pair.small()), shrunk(pair.large()), pair.timeOrder(), pair.memoryOrder());
+                            pair.tenfold(),
+                            shrunk(pair.small()),
+                            shrunk(pair.large()),
+                            pair.timeOrder(),
+                            pair.memoryOrder());
                     attempt(pair.small(), () -> scaling.add(runs.scale(sized)));
                 }
             }
@@ -189,7 +195,8 @@ public final class EndToEndCommand implements Callable<Integer> {
         for (Row one : rows) {
             rows.stream()
                     .filter(more -> one.threads() == 1 && more.threads() > 1)
-                    .filter(more -> more.through().equals(one.through()) && more.workload().equals(one.workload()))
+                    .filter(more -> more.through().equals(one.through())
+                            && more.workload().equals(one.workload()))
                     .forEach(more -> System.out.println(Text.format(
                             "%d threads give %s: %s",
                             more.threads(), Text.ratio(one.seconds() / more.seconds()), one.workload())));

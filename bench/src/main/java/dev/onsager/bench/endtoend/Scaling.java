@@ -13,8 +13,8 @@ record Scaling(String tenfold, Workload small, Workload large, double timeOrder,
     private static final double SLACK = 1.25;
 
     private static final String LAYOUT = "%-10s %8s %8s %7s %6s %10s %7s %6s %-4s %s";
-    static final String HEADER =
-            Text.format(LAYOUT, "ten times", "before", "after", "time", "order", "memory", "memory", "order", "", "before");
+    static final String HEADER = Text.format(
+            LAYOUT, "ten times", "before", "after", "time", "order", "memory", "memory", "order", "", "before");
 
     /** What was measured. Times include building and planning the program; memory is the plan's. */
     record Row(

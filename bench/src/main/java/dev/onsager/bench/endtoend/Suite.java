@@ -57,7 +57,8 @@ final class Suite {
         return List.of(
                 Entry.of(tap().size(2e4).matrix(STORED)),
                 Entry.threaded(tap().size(1e6).matrix(LAZY).trials(2)),
-                Entry.threaded(Workload.of(SIMULATE, "ista").size(1e6).matrix(LAZY).trials(2)),
+                Entry.threaded(
+                        Workload.of(SIMULATE, "ista").size(1e6).matrix(LAZY).trials(2)),
                 Entry.within(1, Workload.of(PREDICT, "ridge-descent")),
                 Entry.within(0.08, Workload.of(PREDICT, "prox-logistic").particles(PARTICLES)),
                 Entry.of(Workload.of(SIMULATE, "prox-logistic").size(5000)));
@@ -131,7 +132,8 @@ final class Suite {
             Workload ista = Workload.of(SIMULATE, "ista").matrix(LAZY);
             all.add(new Scaling("rows", lazy.size(1e5), lazy.size(1e6), 10, 10));
             all.add(new Scaling("rows", ista.size(1e6), ista.size(1e7), 10, 10));
-            all.add(new Scaling("steps", lazy.size(1e5).set("T", 10), lazy.size(1e5).set("T", 100), 100, 10));
+            all.add(new Scaling(
+                    "steps", lazy.size(1e5).set("T", 10), lazy.size(1e5).set("T", 100), 100, 10));
         }
         return all;
     }

@@ -84,7 +84,8 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
     /** The baseline reads no files, solves only smooth problems, and predicts only entrywise first-order methods. */
     boolean hasBaseline() {
         return !NO_BASELINE.matcher(source()).find()
-                && (run == Run.SIMULATE || !NO_BASELINE_PREDICTION.matcher(source()).find());
+                && (run == Run.SIMULATE
+                        || !NO_BASELINE_PREDICTION.matcher(source()).find());
     }
 
     /** The command line, on which {@code program} names the program. */

@@ -29,8 +29,7 @@ record Blas(String name, long handle, String threadSetter) {
                 .orElseThrow(() -> new IllegalStateException("there is no OpenBLAS in " + defaultOpenBlas));
         List<Blas> found = new ArrayList<>();
         found.add(new Blas("OpenBLAS", open(openblas, RTLD_NOW), "openblas_set_num_threads"));
-        find(lib, "blis")
-                .ifPresent(file -> found.add(blis(file)));
+        find(lib, "blis").ifPresent(file -> found.add(blis(file)));
         find(lib, "mkl_rt").ifPresent(file -> {
             // MKL uses libm without linking to it.
             long unused = open(Path.of("libm.so.6"), RTLD_NOW | RTLD_GLOBAL_ON_LINUX);
@@ -43,7 +42,9 @@ record Blas(String name, long handle, String threadSetter) {
     private static Blas blis(Path file) {
         Blas blis = new Blas("BLIS", open(file, RTLD_NOW), "bli_thread_set_num_threads");
         int bits = DoubleVector.SPECIES_PREFERRED.vectorBitSize();
-        if (!blis.blisKernels().equals("generic") || !System.getProperty("os.arch").equals("amd64") || bits < 256) {
+        if (!blis.blisKernels().equals("generic")
+                || !System.getProperty("os.arch").equals("amd64")
+                || bits < 256) {
             return blis;
         }
         Foreign.libc("dlclose", blis.handle);
@@ -78,8 +79,7 @@ record Blas(String name, long handle, String threadSetter) {
                 Foreign.javaString(call("openblas_get_config")) + "; kernels: "
                         + Foreign.javaString(call("openblas_get_corename"));
             case "BLIS" ->
-                "BLIS " + Foreign.javaString(call("bli_info_get_version_str")) + "; kernels: "
-                        + blisKernels();
+                "BLIS " + Foreign.javaString(call("bli_info_get_version_str")) + "; kernels: " + blisKernels();
             default -> mklDescription();
         };
     }

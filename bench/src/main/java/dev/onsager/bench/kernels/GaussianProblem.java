@@ -55,7 +55,8 @@ final class GaussianProblem {
             int parts = n < SHARED_FROM ? 1 : workers.threads();
             long seed = calls[0]++ * parts;
             workers.run(
-                    parts, (k, _) -> fill.run(out.segment(), (int) (n * k / parts), (int) (n * (k + 1) / parts), seed + k));
+                    parts,
+                    (k, _) -> fill.run(out.segment(), (int) (n * k / parts), (int) (n * (k + 1) / parts), seed + k));
         };
         // It counts with the native peers: it sets the target, and runs on any number of threads.
         return new Contestant(Contestant.Kind.NATIVE, "JDK", route, NOTHING, call, answer);

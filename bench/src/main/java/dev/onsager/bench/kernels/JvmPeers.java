@@ -219,7 +219,8 @@ final class JvmPeers {
 
     private static Contestant ojAlgo(Supplier<MatrixStore<Double>> call, UnaryOperator<Contestant.Answer> form) {
         AtomicReference<MatrixStore<Double>> result = new AtomicReference<>();
-        Contestant.Answer answer = (i, j) -> Objects.requireNonNull(result.get()).doubleValue(i, j);
+        Contestant.Answer answer =
+                (i, j) -> Objects.requireNonNull(result.get()).doubleValue(i, j);
         return Contestant.jvm("ojAlgo", "", NOTHING, _ -> result.setPlain(call.get()), form.apply(answer));
     }
 }

@@ -159,9 +159,7 @@ public final class KernelsCommand implements Callable<Integer> {
                 System.getProperty("onsager.openblas"));
         List<String> flags = new ArrayList<>(List.of(
                 "--sun-misc-unsafe-memory-access=allow", // For JMH.
-                "-Djmh.ignoreLock=true"
-                
-                ));
+                "-Djmh.ignoreLock=true"));
         if (System.getProperty("os.name").equals("Linux")) {
             flags.add("-XX:+UseTransparentHugePages"); // The JVM peers' heap gets the pages that native memory has.
         }
@@ -188,9 +186,14 @@ public final class KernelsCommand implements Callable<Integer> {
 
     private static int installPeers() throws InterruptedException {
         List<String> command = new ArrayList<>(List.of("micromamba", "create", "--yes", "--override-channels"));
-        command.addAll(List.of("--channel", "conda-forge", "--prefix", CommonOptions.defaultPrefix().toString()));
+        command.addAll(List.of(
+                "--channel",
+                "conda-forge",
+                "--prefix",
+                CommonOptions.defaultPrefix().toString()));
         command.addAll(List.of("openblas", "libblas=*=*openblas", "numpy", "scipy"));
-        if (System.getProperty("os.name").equals("Linux") && System.getProperty("os.arch").equals("amd64")) {
+        if (System.getProperty("os.name").equals("Linux")
+                && System.getProperty("os.arch").equals("amd64")) {
             command.addAll(List.of("mkl", "blis"));
         }
         try {

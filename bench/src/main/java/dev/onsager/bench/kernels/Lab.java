@@ -93,8 +93,10 @@ final class Lab implements SegmentAllocator {
     Matrix orthonormal(int rows, int columns) {
         Matrix q = gaussian(rows, columns);
         MemorySegment tau = vector(columns);
-        routine(libraries.getFirst(), "dgeqrf", rows, columns, q, tau, WORK, INFO).run();
-        routine(libraries.getFirst(), "dorgqr", rows, columns, columns, q, tau, WORK, INFO).run();
+        routine(libraries.getFirst(), "dgeqrf", rows, columns, q, tau, WORK, INFO)
+                .run();
+        routine(libraries.getFirst(), "dorgqr", rows, columns, columns, q, tau, WORK, INFO)
+                .run();
         return q;
     }
 
@@ -110,7 +112,8 @@ final class Lab implements SegmentAllocator {
             }
         }
         Matrix product = matrix(m, n);
-        routine(libraries.getFirst(), "dgemm", "N", "T", m, n, n, 1.0, u, scaled, 0.0, product).run();
+        routine(libraries.getFirst(), "dgemm", "N", "T", m, n, n, 1.0, u, scaled, 0.0, product)
+                .run();
         return product;
     }
 

@@ -56,7 +56,8 @@ record Limit(String name, double work, double probeWork, Contestant probe) {
             }
         };
         double probeFlops = 2.0 * D.length() * CHAINS * FMA_STEPS * FMA_REPEATS * pieces;
-        return new Limit("fma", flops, probeFlops, probe("fma", _ -> lab.workers().run(pieces, piece)));
+        return new Limit(
+                "fma", flops, probeFlops, probe("fma", _ -> lab.workers().run(pieces, piece)));
     }
 
     private static Contestant probe(String name, IntConsumer call) {

@@ -1,5 +1,6 @@
 package dev.onsager.bench.kernels;
 
+import com.sun.management.ThreadMXBean;
 import dev.onsager.bench.kernels.Contestant.Kind;
 import dev.onsager.bench.support.Text;
 import dev.onsager.bench.support.Timing;
@@ -18,6 +19,9 @@ import java.util.Set;
 /** Turns a problem into a row: warms up, checks every contestant's result, and times those that may win. */
 final class Race {
     private static final CompilationMXBean JIT = ManagementFactory.getCompilationMXBean();
+    private static final ThreadMXBean HEAP = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    private static final long IDLE_MILLIS = 2;
+    private static final long IDLE_BYTES = 1 << 18;
 
     private final Lab lab;
     private final Effort effort;
@@ -72,31 +76,35 @@ final class Race {
 
     private Heat heat(Job.Task task, Contestant contestant, int batch, int threads) {
         Rounds.settle(threads);
-        boolean compiled = contestant.kind() != Kind.NATIVE || task.kernel() == Case.GAUSSIAN;
-        double best = Double.POSITIVE_INFINITY;
-        if (compiled) {
-            if (warm.add(contestant.library() + (contestant.kind() == Kind.PROBE ? "" : task.kernel()))) {
-                best = bestOf(contestant, batch, effort.warmUp / (contestant.kind() == Kind.OURS ? 1 : 4));
-            }
-            // A new size takes new branches, so go on until the compiler has been idle for a while.
-            long start = System.nanoTime();
-            long compiling;
-            do {
-                compiling = JIT.getTotalCompilationTime();
-                best = Math.min(best, bestOf(contestant, batch, (contestant.kind() == Kind.OURS ? 12 : 2) * effort.turn));
-            } while (JIT.getTotalCompilationTime() > compiling + 2 && Timing.since(start) < effort.warmUp / 2);
-        } else {
-            best = bestOf(contestant, batch, effort.turn);
+        if (contestant.kind() == Kind.NATIVE && task.kernel() != Case.GAUSSIAN) {
+            return new Heat(contestant, bestOf(contestant, batch, effort.turn));
         }
+        boolean ours = contestant.kind() == Kind.OURS;
+        boolean vectorised = ours || contestant.kind() == Kind.PROBE;
+        double best = Double.POSITIVE_INFINITY;
+        if (warm.add(contestant.library() + task.kernel())) {
+            best = bestOf(contestant, batch, effort.warmUp / (ours ? 1 : 8));
+        }
+        // A new size takes new branches. Go on until the compiler is idle, and no vector is boxed on the heap.
+        long start = System.nanoTime();
+        boolean settling;
+        do {
+            long compiling = JIT.getTotalCompilationTime();
+            long allocated = HEAP.getTotalThreadAllocatedBytes();
+            best = Math.min(best, bestOf(contestant, batch, (ours ? 8 : 2) * effort.turn));
+            settling = JIT.getTotalCompilationTime() > compiling + IDLE_MILLIS
+                    || (vectorised && HEAP.getTotalThreadAllocatedBytes() > allocated + IDLE_BYTES);
+        } while (settling && Timing.since(start) < effort.warmUp / (vectorised ? 1 : 8));
         return new Heat(contestant, best);
     }
 
     private static double bestOf(Contestant contestant, int batch, double seconds) {
         double best = Double.POSITIVE_INFINITY;
+        Runnable calls = () -> contestant.run(batch);
         long start = System.nanoTime();
         do {
             contestant.restore().run();
-            best = Math.min(best, Timing.seconds(() -> contestant.run(batch)) / batch);
+            best = Math.min(best, Timing.seconds(calls) / batch);
         } while (Timing.since(start) < seconds);
         return best;
     }

@@ -59,7 +59,8 @@ public class Rounds {
                     .getIterationResults()) {
                 int index = whoseTurn(turn, entries.size());
                 seconds[index][turn++ / entries.size()] =
-                        result.getPrimaryResult().getScore() / entries.get(index).batch();
+                        result.getPrimaryResult().getScore()
+                                / entries.get(index).batch();
             }
         } catch (RunnerException e) {
             throw new IllegalStateException("JMH failed: " + Objects.requireNonNullElse(e.getCause(), e), e);

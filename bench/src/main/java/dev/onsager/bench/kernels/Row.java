@@ -36,8 +36,20 @@ record Row(
         Map<String, Double> heats) {
     private static final String LAYOUT = "%-8s %-11s %-10s %3s %8s %8s %7s %6s %-4s %9s  %-29s %-18s %s";
     static final String HEADER = Text.format(
-            LAYOUT, "case", "size", "variant", "thr", "ours", "peer", "ratio", "target", "", "of limit", "fastest peer",
-            "best JVM peer", "differ by");
+            LAYOUT,
+            "case",
+            "size",
+            "variant",
+            "thr",
+            "ours",
+            "peer",
+            "ratio",
+            "target",
+            "",
+            "of limit",
+            "fastest peer",
+            "best JVM peer",
+            "differ by");
 
     /** A triangle of this many bytes is beyond any cache, where symv should reach 85% of the read bandwidth. */
     private static final double BEYOND_CACHE = 256e6;

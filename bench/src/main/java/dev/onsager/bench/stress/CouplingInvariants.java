@@ -63,7 +63,8 @@ final class CouplingInvariants implements ArraySink {
                 residual = Math.max(residual, Math.abs(entry));
             }
             norm = Math.max(norm, Math.abs(of(Part.Q).get(t).meanSquare() - 1));
-            pythagoras = Math.max(pythagoras, Math.abs(Arrays.stream(r).map(x -> x * x).sum() - f.meanSquare()));
+            pythagoras = Math.max(
+                    pythagoras, Math.abs(Arrays.stream(r).map(x -> x * x).sum() - f.meanSquare()));
             variance = Math.max(variance, Math.abs(of(Part.Z).get(t).meanSquare() - 1));
         }
         findings.near("largest |‖q‖²/n − 1|", norm, 0, rounding);

@@ -15,7 +15,13 @@ final class Findings {
 
     /** NaN is near nothing. */
     void near(String what, double found, double expected, double tolerance) {
-        check(Math.abs(found - expected) <= tolerance, "%s: %.6g, against %.6g ± %.2g", what, found, expected, tolerance);
+        check(
+                Math.abs(found - expected) <= tolerance,
+                "%s: %.6g, against %.6g ± %.2g",
+                what,
+                found,
+                expected,
+                tolerance);
     }
 
     void note(String pattern, @Nullable Object... values) {

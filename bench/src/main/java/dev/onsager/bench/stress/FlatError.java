@@ -25,7 +25,8 @@ record FlatError(Scale scale, Findings findings) {
         try (Onsager engine = Onsager.open()) {
             for (int decade = 0; decade < TRIALS.length; decade++) {
                 CouplingError error = measure(engine, "sk-tap", Map.of("n", length(decade)), decade);
-                findings.near(label(error), error.total(), TAP_ERROR, TAP_ERROR_UNCERTAINTY + STANDARD_ERRORS * se(error));
+                findings.near(
+                        label(error), error.total(), TAP_ERROR, TAP_ERROR_UNCERTAINTY + STANDARD_ERRORS * se(error));
             }
         }
     }

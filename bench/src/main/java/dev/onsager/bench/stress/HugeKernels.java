@@ -25,7 +25,8 @@ record HugeKernels(Workers workers, Arena arena, MemorySegment memory, Findings 
         long n = (long) scale.length(66_000);
         try (Arena arena = Arena.ofShared();
                 Workers workers = Workers.of(Onsager.availableThreads())) {
-            MemorySegment memory = Matrix.allocate(arena, Symmetric.packedLength(n), 1).segment();
+            MemorySegment memory =
+                    Matrix.allocate(arena, Symmetric.packedLength(n), 1).segment();
             HugeKernels kernels = new HugeKernels(workers, arena, memory, findings);
             kernels.fill();
             kernels.symv(n);
@@ -55,7 +56,11 @@ record HugeKernels(Workers workers, Arena arena, MemorySegment memory, Findings 
         Matrix x = vector(n);
         Matrix y = vector(n);
         Symv.multiply(workers, 1, SymmetricMatrix.packed(memory, n, Triangle.UPPER), x.segment(), y.segment());
-        compare("symv", y, n, i -> sum(n, j -> at(Math.min(i, j) + Symmetric.packedLength(Math.max(i, j))) * x.get(j, 0)));
+        compare(
+                "symv",
+                y,
+                n,
+                i -> sum(n, j -> at(Math.min(i, j) + Symmetric.packedLength(Math.max(i, j))) * x.get(j, 0)));
     }
 
     private void gemv(long m) {
@@ -85,7 +90,9 @@ record HugeKernels(Workers workers, Arena arena, MemorySegment memory, Findings 
             residual = Math.max(residual, Math.abs(rebuilt[k] - last[k]));
         }
         findings.near("largest |QR − A| in the last column", residual, 0, bound(n));
-        findings.near("‖q‖² of the last column", sum(m, i -> a.get(i, n - 1) * a.get(i, n - 1)), 1, bound(Math.sqrt((double) m)));
+        findings.near(
+                "‖q‖² of the last column", sum(m, i -> a.get(i, n - 1) * a.get(i, n - 1)), 1, bound(Math.sqrt((double)
+                        m)));
         findings.near("its product with the first", sum(m, i -> a.get(i, 0) * a.get(i, n - 1)), 0, bound(n));
     }
 

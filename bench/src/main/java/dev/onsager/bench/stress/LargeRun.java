@@ -36,7 +36,9 @@ record LargeRun(Scale scale, Findings findings) {
 
     private boolean fits(Onsager engine, Run run, Storage storage, double n) {
         try {
-            return engine.estimate(run, program(n), Options.DEFAULT.withStorage(storage)).bytes() <= ENGINE_BYTES;
+            return engine.estimate(run, program(n), Options.DEFAULT.withStorage(storage))
+                            .bytes()
+                    <= ENGINE_BYTES;
         } catch (InsufficientMemoryException e) {
             return false;
         }
@@ -54,11 +56,15 @@ record LargeRun(Scale scale, Findings findings) {
             long used = Resident.peak() - before;
             findings.note(
                     "n = %.0f, T = %d: prediction %s, trial %s",
-                    n, scale.steps(), Text.time(result.seconds().predict()), Text.time(result.seconds().trials()));
+                    n,
+                    scale.steps(),
+                    Text.time(result.seconds().predict()),
+                    Text.time(result.seconds().trials()));
             checkOverlap(result, n);
             if (run == Run.COUPLE) {
                 // Single trials spread widely about 5.3, but an error that grew with n would be in the hundreds.
-                double total = Objects.requireNonNull(result.coupling().get("x")).total();
+                double total =
+                        Objects.requireNonNull(result.coupling().get("x")).total();
                 findings.check(total > 0 && total < 5 * FlatError.TAP_ERROR, "‖X − Y‖ = %.3g", total);
                 invariants.report(findings, scale.steps());
             }
@@ -78,7 +84,8 @@ record LargeRun(Scale scale, Findings findings) {
             findings.near("q at step " + (t + 1), q[t], Q[t], 3 / Math.sqrt(n));
         }
         int leaves = result.track("q").leavesPredictionAt();
-        findings.check(leaves == 0, "q %s", leaves == 0 ? "follows its prediction" : "leaves its prediction at " + leaves);
+        findings.check(
+                leaves == 0, "q %s", leaves == 0 ? "follows its prediction" : "leaves its prediction at " + leaves);
     }
 
     private Program program(double fullLength) {

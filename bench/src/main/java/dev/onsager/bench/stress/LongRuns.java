@@ -64,7 +64,8 @@ final class LongRuns {
         Program program = Project.program("sgd", Map.of("d", scale.length(2000), "T", steps));
         try (Onsager engine = Onsager.open()) {
             Result result = engine.simulate(program, Options.DEFAULT.withTrials(32));
-            findings.note("%d particles", Objects.requireNonNull(result.prediction()).particles());
+            findings.note(
+                    "%d particles", Objects.requireNonNull(result.prediction()).particles());
             result.tracks().forEach((name, track) -> {
                 PredictedTrack predicted = Objects.requireNonNull(track.predicted());
                 double[] simulated = Objects.requireNonNull(track.simulated());
@@ -77,7 +78,12 @@ final class LongRuns {
                 int last = simulated.length - 1;
                 findings.note(
                         "%s at step %d: predicted %.5g ± %.2g, simulated %.5g ± %.2g",
-                        name, last + 1, predicted.values()[last], predicted.se()[last], simulated[last], simulatedSe[last]);
+                        name,
+                        last + 1,
+                        predicted.values()[last],
+                        predicted.se()[last],
+                        simulated[last],
+                        simulatedSe[last]);
                 findings.check(worst <= STANDARD_ERRORS, "%s: at most %.2f combined errors apart", name, worst);
             });
         }

@@ -38,7 +38,8 @@ public final class StressCommand implements Callable<Integer> {
             throw new IllegalArgumentException("--scale must lie in (0, 1], and --steps and --threads be positive");
         }
         // A heap of fixed size, touched at the start, leaves only the engine to move resident memory.
-        List<String> flags = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:ActiveProcessorCount=" + threads);
+        List<String> flags =
+                List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:ActiveProcessorCount=" + threads);
         String scale = Json.MAPPER.writeValueAsString(new Scale(factor, steps));
         List<StressCase> failed = new ArrayList<>();
         for (StressCase chosen : cases) {

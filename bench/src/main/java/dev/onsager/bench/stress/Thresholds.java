@@ -28,7 +28,8 @@ record Thresholds(Scale scale, Findings findings) {
         int steps = scale.count(horizon, 30);
         List<String> arguments = new ArrayList<>(List.of(("threshold " + words).split(" ")));
         arguments.addAll(List.of("--set", "T=" + steps, "--where", "mse<1e-6", "--json"));
-        arguments.addAll(List.of("--threads", Integer.toString(Runtime.getRuntime().availableProcessors())));
+        arguments.addAll(
+                List.of("--threads", Integer.toString(Runtime.getRuntime().availableProcessors())));
         findings.note("./onsager %s", String.join(" ", arguments));
         JsonNode answer = Json.MAPPER.readTree(Processes.output(Processes.onsager(arguments)));
         double found = answer.required("threshold").asDouble();
@@ -36,7 +37,8 @@ record Thresholds(Scale scale, Findings findings) {
         if (steps == horizon) {
             findings.near("threshold", found, known, TOLERANCE * known);
         } else {
-            findings.note("threshold %.5g, not judged: %d steps bias it, and %s needs %d", found, steps, known, horizon);
+            findings.note(
+                    "threshold %.5g, not judged: %d steps bias it, and %s needs %d", found, steps, known, horizon);
         }
     }
 }

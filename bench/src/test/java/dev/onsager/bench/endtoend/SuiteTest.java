@@ -43,11 +43,16 @@ class SuiteTest {
 
     @Test
     void aWorkloadBecomesItsCommandLineAndIsFoundByWholeWords() {
-        Workload workload = Workload.of(Run.COUPLE, "sk-tap").size(2e4).matrix(Storage.STORED).trials(3);
+        Workload workload = Workload.of(Run.COUPLE, "sk-tap")
+                .size(2e4)
+                .matrix(Storage.STORED)
+                .trials(3);
         assertThat(String.join(" ", workload.arguments("p.ons")))
                 .isEqualTo("couple p.ons --set n=20000 --matrix stored --trials 3");
-        assertThat(EndToEndCommand.matches(workload.toString(), List.of("ista", "stored sk-tap"))).isTrue();
-        assertThat(EndToEndCommand.matches(workload.toString(), List.of("predict sk-tap", "n=2000"))).isFalse();
+        assertThat(EndToEndCommand.matches(workload.toString(), List.of("ista", "stored sk-tap")))
+                .isTrue();
+        assertThat(EndToEndCommand.matches(workload.toString(), List.of("predict sk-tap", "n=2000")))
+                .isFalse();
     }
 
     @Test

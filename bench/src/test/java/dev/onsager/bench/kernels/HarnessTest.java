@@ -31,7 +31,8 @@ class HarnessTest {
 
     @Test
     void aSizeGoesOnlyToTheCasesThatCanTakeIt() {
-        assertThat(tasks("--case=symv,qr", "--size=50,900x7")).containsExactly("symv 50", "qr 900x7 random", "qr 900x7 cond-1e10");
+        assertThat(tasks("--case=symv,qr", "--size=50,900x7"))
+                .containsExactly("symv 50", "qr 900x7 random", "qr 900x7 cond-1e10");
         assertThat(tasks("--size=9", "--variant=graded")).containsExactly("pinv 9 graded");
         assertThatIllegalArgumentException().isThrownBy(() -> tasks("--case=cholesky", "--size=9x3"));
     }
@@ -60,7 +61,8 @@ class HarnessTest {
     @Test
     void aResultWithNanAgreesWithNothing() {
         assertThat(Problem.difference(new double[] {4, 1}, new double[] {4, 2})).isEqualTo(0.25);
-        assertThat(Problem.difference(new double[] {4, 1}, new double[] {Double.NaN, 1})).isNaN();
+        assertThat(Problem.difference(new double[] {4, 1}, new double[] {Double.NaN, 1}))
+                .isNaN();
     }
 
     @Test
@@ -82,7 +84,23 @@ class HarnessTest {
 
     private static Row symv(double ratio, double share, double seconds) {
         return new Row(
-                "symv", "100", "", 1, seconds, "L", "a peer", ratio * seconds, ratio, 1, null, null, "read", share, 4e10, 0, Map.of());
+                "symv",
+                "100",
+                "",
+                1,
+                seconds,
+                "L",
+                "a peer",
+                ratio * seconds,
+                ratio,
+                1,
+                null,
+                null,
+                "read",
+                share,
+                4e10,
+                0,
+                Map.of());
     }
 
     private static Heat heat(Kind kind, double seconds) {

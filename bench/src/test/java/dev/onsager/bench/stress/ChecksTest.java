@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class ChecksTest {
     @Test
     void readsKibibytesFromTheKernelsStatus() {
-        assertThat(Resident.bytes("VmHWM:\t 20000000 kB\nVmRSS:\t      12 kB\n", "VmHWM")).isEqualTo(20_480_000_000L);
+        assertThat(Resident.bytes("VmHWM:\t 20000000 kB\nVmRSS:\t      12 kB\n", "VmHWM"))
+                .isEqualTo(20_480_000_000L);
     }
 
     @Test
@@ -35,7 +36,11 @@ class ChecksTest {
         give(sink, Part.Q, ones, second);
         give(sink, Part.Z, ones, second);
         give(sink, Part.R, new double[] {2, 0}, new double[] {3, 1});
-        give(sink, Part.F, new double[] {2, 2, 2, 2}, Arrays.stream(second).map(q -> 3 + q).toArray());
+        give(
+                sink,
+                Part.F,
+                new double[] {2, 2, 2, 2},
+                Arrays.stream(second).map(q -> 3 + q).toArray());
         Findings findings = new Findings();
         sink.report(findings, 2);
         return findings.passed();

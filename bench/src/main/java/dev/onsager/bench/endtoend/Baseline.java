@@ -20,6 +20,13 @@ final class Baseline implements AutoCloseable {
     /** Trials cost the same after any prediction, so theirs is a small one. */
     private static final long PARTICLES_FOR_TRIALS = 1 << 12;
 
+    /** The program uses a form of the language that the baseline lacks, or is too large for it. */
+    static final class Unsupported extends RuntimeException {
+        Unsupported(String reason) {
+            super(reason);
+        }
+    }
+
     private final Process process;
     private final PrintWriter requests;
 
@@ -70,8 +77,7 @@ final class Baseline implements AutoCloseable {
             }
             JsonNode answer = Json.MAPPER.readTree(line);
             if (answer.has("error")) {
-                throw new IllegalStateException(
-                        "the baseline failed with " + answer.path("error").asString());
+                throw new Unsupported(answer.path("error").asString());
             }
             return predicts
                     ? answer.path("predict").asDouble()

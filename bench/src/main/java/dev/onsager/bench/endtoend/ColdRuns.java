@@ -17,7 +17,7 @@ record ColdRuns(String python, int threads, Alternation alternation) {
 
     /** Lets the launcher build what it needs. */
     static void build() {
-        String unused = Processes.output(Processes.onsager(List.of("--version")));
+        Processes.output(Processes.onsager(List.of("--version")));
     }
 
     Row help() {

@@ -61,7 +61,7 @@ final class Suite {
                         Workload.of(SIMULATE, "ista").size(1e6).matrix(LAZY).trials(2)),
                 Entry.within(1, Workload.of(PREDICT, "ridge-descent")),
                 Entry.within(0.08, Workload.of(PREDICT, "prox-logistic").particles(PARTICLES)),
-                Entry.of(Workload.of(SIMULATE, "prox-logistic").size(5000)));
+                Entry.of(Workload.of(SIMULATE, "prox-logistic").size(5000).matrix(STORED)));
     }
 
     /** The corners of size, steps and trials. */
@@ -76,7 +76,7 @@ final class Suite {
                 Workload.of(PREDICT, "sk-tap").particles(1 << 18)));
         if (!quick) {
             all.addAll(List.of(
-                    tap().size(1e7),
+                    tap().size(1e7), Workload.of(SIMULATE, "prox-logistic").size(5000),
                     tap().size(1e5).set("T", 100),
                     Workload.of(SIMULATE, "ista").size(1e7),
                     Workload.of(SIMULATE, "ista").size(1e3).trials(5000),

@@ -48,6 +48,15 @@ final class WarmRuns implements AutoCloseable {
     }
 
     Row compare(Suite.Entry entry) {
+        try {
+            return compare(entry, entry.workload().hasBaseline() ? baseline : null);
+        } catch (Baseline.Unsupported e) {
+            System.err.println(entry.workload() + ": no baseline: " + e.getMessage());
+            return compare(entry, null);
+        }
+    }
+
+    private Row compare(Suite.Entry entry, @Nullable Baseline numpy) {
         Workload workload = entry.workload();
         Estimate plan = plan(workload);
         DoubleSupplier ours = timer(workload);
@@ -56,8 +65,7 @@ final class WarmRuns implements AutoCloseable {
             LockSupport.parkNanos(PAUSE_NANOS); // For the baseline's threads to fall asleep.
             return ours.getAsDouble() / workload.options().trials();
         });
-        if (baseline != null && workload.hasBaseline()) {
-            Baseline numpy = baseline;
+        if (numpy != null) {
             sides.add(() -> numpy.seconds(workload, plan.storage(), plan.particles()));
         }
         boolean compared = sides.size() > 1;
@@ -74,7 +82,7 @@ final class WarmRuns implements AutoCloseable {
                 entry.limit());
     }
 
-    static double target(Workload workload, Storage storage) {
+    private static double target(Workload workload, Storage storage) {
         return switch (workload.run()) {
             case PREDICT -> 5;
             case SIMULATE -> workload.solves() ? 2 : 4;

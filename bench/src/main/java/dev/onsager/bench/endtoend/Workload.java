@@ -18,7 +18,13 @@ import java.util.regex.Pattern;
 /** One run of one program, which Onsager and the baseline can both be asked for. */
 record Workload(Run run, String name, Map<String, Double> parameters, Options options) {
     private static final List<String> LENGTHS = List.of("n", "d");
-    private static final Pattern NO_BASELINE = Pattern.compile("\\b(load|outer)\\(|(?s)argmin\\(.*\\b(abs|maximum)\\(");
+    private static final Pattern NO_BASELINE = Pattern.compile(String.join(
+            "|",
+            "\\b(load|outer)\\(",
+            "\\* *[A-Z](\\.T)? *@",
+            "(?s:argmin\\((?!.*penalty=))",
+            "(?s:argmin\\(.*\\b(abs|maximum)\\()",
+            "(?s:\\b(roll|sort)\\(.*debiased\\(|debiased\\(.*\\b(roll|sort)\\()"));
     private static final Pattern NO_BASELINE_PREDICTION = Pattern.compile("\\b(argmin|roll|sort)\\(");
 
     static Workload of(Run run, String name) {
@@ -81,7 +87,10 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
         return source().contains("argmin(");
     }
 
-    /** The baseline reads no files, solves only smooth problems, and predicts only entrywise first-order methods. */
+    /**
+     * The baseline reads no files, scales no matrices, solves only smooth problems with a penalty, and has a prediction,
+     * which debiased needs too, only for entrywise first-order methods.
+     */
     boolean hasBaseline() {
         return !NO_BASELINE.matcher(source()).find()
                 && (run == Run.SIMULATE

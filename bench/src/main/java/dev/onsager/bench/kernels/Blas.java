@@ -32,7 +32,7 @@ record Blas(String name, long handle, String threadSetter) {
         find(lib, "blis").ifPresent(file -> found.add(blis(file)));
         find(lib, "mkl_rt").ifPresent(file -> {
             // MKL uses libm without linking to it.
-            long unused = open(Path.of("libm.so.6"), RTLD_NOW | RTLD_GLOBAL_ON_LINUX);
+            open(Path.of("libm.so.6"), RTLD_NOW | RTLD_GLOBAL_ON_LINUX);
             found.add(new Blas("MKL", open(file, RTLD_NOW), "MKL_Set_Num_Threads"));
         });
         return found;

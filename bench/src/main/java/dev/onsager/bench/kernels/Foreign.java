@@ -54,6 +54,7 @@ final class Foreign {
     }
 
     /** Memory that is never freed, and that takes no pages until it is touched. */
+    @SuppressWarnings("MustBeClosedChecker")
     static MemorySegment reserve(long bytes) {
         long address = libc("malloc", bytes);
         if (address == 0) {

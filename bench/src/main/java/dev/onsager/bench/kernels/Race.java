@@ -117,7 +117,7 @@ final class Race {
             round += Math.max(effort.turn, heat.seconds());
         }
         if (effort.warmUp > 0 && warm.add("JMH")) { // Its own loop has to be compiled too.
-            double[][] unused = Rounds.run(entries.subList(0, 1), lab, threads, 10, effort.warmUp / 40);
+            Rounds.run(entries.subList(0, 1), lab, threads, 10, effort.warmUp / 40);
         }
         double[][] seconds = Rounds.run(entries, lab, threads, effort.rounds(round), effort.turn);
         List<Times> times = new ArrayList<>();

@@ -23,7 +23,7 @@ record LargeRun(Scale scale, Findings findings) {
     /** Below this, the JIT's own memory is too large a part of the peak to judge the estimate by. */
     private static final long JUDGED_FROM = 1L << 30;
 
-    /** Runs at the largest length up to {@code n} that the plan accepts. */
+    /** Runs at the largest length up to {@code n} that the plan accepts, and spends no memory on passing out arrays. */
     void upTo(Run run, Storage storage, double n) {
         double length = n;
         try (Onsager engine = open()) {
@@ -31,7 +31,7 @@ record LargeRun(Scale scale, Findings findings) {
                 length -= n / 100;
             }
         }
-        at(run, storage, length);
+        measure(run, storage, length, false);
     }
 
     private boolean fits(Onsager engine, Run run, Storage storage, double n) {
@@ -44,11 +44,15 @@ record LargeRun(Scale scale, Findings findings) {
         }
     }
 
-    void at(Run run, Storage storage, double fullLength) {
+    void at(Run run, Storage storage, double n) {
+        measure(run, storage, n, run == Run.COUPLE);
+    }
+
+    private void measure(Run run, Storage storage, double fullLength, boolean withArrays) {
         double n = scale.length(fullLength);
         Program program = program(fullLength);
         CouplingInvariants invariants = new CouplingInvariants();
-        Options options = Options.DEFAULT.withStorage(storage).withArrays(run == Run.COUPLE ? invariants : null);
+        Options options = Options.DEFAULT.withStorage(storage).withArrays(withArrays ? invariants : null);
         try (Onsager engine = open()) {
             long estimate = engine.estimate(run, program, options).bytes();
             long before = Resident.now();
@@ -66,6 +70,8 @@ record LargeRun(Scale scale, Findings findings) {
                 double total =
                         Objects.requireNonNull(result.coupling().get("x")).total();
                 findings.check(total > 0 && total < 5 * FlatError.TAP_ERROR, "‖X − Y‖ = %.3g", total);
+            }
+            if (withArrays) {
                 invariants.report(findings, scale.steps());
             }
             String memory = "estimate " + Text.bytes(estimate) + ", measured " + Text.bytes(used);

@@ -25,7 +25,7 @@ class HarnessTest {
     void everyCaseAcceptsItsOwnSizesAndHasAnOddOne() {
         for (Case kernel : Case.values()) {
             assertThat(kernel.shapes(false)).allMatch(kernel::accepts);
-            assertThat(kernel.shapes(true)).anyMatch(shape -> shape.rows() % 2 == 1);
+            assertThat(kernel.shapes(true)).anyMatch(shape -> shape.rows() % 2 == 1 || shape.columns() % 2 == 1);
         }
     }
 

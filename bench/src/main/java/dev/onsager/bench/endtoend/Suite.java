@@ -76,7 +76,8 @@ final class Suite {
                 Workload.of(PREDICT, "sk-tap").particles(1 << 18)));
         if (!quick) {
             all.addAll(List.of(
-                    tap().size(1e7), Workload.of(SIMULATE, "prox-logistic").size(5000),
+                    tap().size(1e7),
+                    Workload.of(SIMULATE, "prox-logistic").size(5000),
                     tap().size(1e5).set("T", 100),
                     Workload.of(SIMULATE, "ista").size(1e7),
                     Workload.of(SIMULATE, "ista").size(1e3).trials(5000),

@@ -6,6 +6,7 @@ import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.span.Span;
 
 /**
  * How many particles a state evolution uses.
@@ -74,7 +75,10 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
     public long bytes(Plan plan, long particles) {
         long bytes = 0;
         for (Space space : plan.spaces()) {
-            long columns = columns(plan, space, linear) + space.mostLive(1) + (space.solved() ? 10 : 1);
+            long columns = columns(plan, space, linear)
+                    + space.mostLive(1)
+                    + (space.solved() ? 10 : 1)
+                    + (columns(plan, space, linear) > 2 * Span.SHORT_RUN ? 1 : 0);
             bytes += columns * Rows.bytes(Particles.rows(space, particles));
         }
         return bytes;

@@ -71,20 +71,25 @@ public final class StateEvolution {
         List<Outcome> all = populations(sizing.populations() + sizing.pilots(), null);
         List<Outcome> main = all.subList(0, sizing.populations());
         List<Outcome> pilots = all.subList(sizing.populations(), all.size());
+        Map<String, Evolution> evolution = pooled(main);
+        int firstOnRidge = firstOnRidge(evolution);
         Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
         for (String name : main.getFirst().values().keySet()) {
             double[] fluctuation =
                     sample(main, outcome -> outcome.fluctuations().get(name)).mean();
-            tracks.put(name, estimate(main, pilots, outcome -> outcome.values().get(name), fluctuation));
+            long before = Objects.requireNonNull(plan.tracks().get(name)).stream()
+                    .filter(value -> value.id() < firstOnRidge)
+                    .count();
+            tracks.put(name, estimate(main, pilots, outcome -> outcome.values().get(name), fluctuation, before));
         }
         List<Prediction.Response> responses = new ArrayList<>();
         for (int i = 0; i < main.getFirst().responses().size(); i++) {
             int saddle = i;
             PredictedTrack both =
-                    estimate(main, pilots, outcome -> outcome.responses().get(saddle), new double[2]);
+                    estimate(main, pilots, outcome -> outcome.responses().get(saddle), new double[2], 2);
             responses.add(new Prediction.Response(both.values()[0], both.values()[1], both.se()[0], both.se()[1]));
         }
-        Map<String, Evolution> evolution = pooled(main);
+
         Map<String, Evolution> imposed = options.comparison();
         Prediction.Mismatch mismatch = imposed == null
                 ? null
@@ -121,7 +126,8 @@ public final class StateEvolution {
             List<Outcome> main,
             List<Outcome> pilots,
             Function<Outcome, double @Nullable []> series,
-            double[] fluctuation) {
+            double[] fluctuation,
+            long floorFrom) {
         Sample sample = sample(main, series);
         double[] values = sample.mean();
         double[] small = pilots.isEmpty() ? values : sample(pilots, series).mean();
@@ -130,9 +136,25 @@ public final class StateEvolution {
         for (int t = 0; t < values.length; t++) {
             // The bias falls as 1/N, so populations of a quarter the size have four times as much.
             sample.se()[t] = Math.hypot(sample.se()[t], (small[t] - values[t]) / 3);
-            atFloor[t] = ridge > 0 && values[t] > 0 && values[t] < 100 * ridge * largest && small[t] > 2 * values[t];
+            atFloor[t] =
+                    t >= floorFrom && values[t] > 0 && values[t] < 100 * ridge * largest && small[t] > 2 * values[t];
         }
         return new PredictedTrack(values, sample.se(), fluctuation, atFloor);
+    }
+
+    /** The first product whose operand's new part is little more than the ridge; no value before it is at the floor. */
+    private int firstOnRidge(Map<String, Evolution> evolution) {
+        int first = Integer.MAX_VALUE;
+        for (Direction direction : plan.products().keySet()) {
+            double[][] omega =
+                    Objects.requireNonNull(evolution.get(direction.name())).omegaColumns();
+            for (int t = 0; t < omega.length; t++) {
+                if (omega[t][t] < 4 * ridge * Coordinates.norm(omega[t])) {
+                    first = Math.min(first, plan.products(direction).get(t).id());
+                }
+            }
+        }
+        return first;
     }
 
     private static Sample sample(List<Outcome> outcomes, Function<Outcome, double @Nullable []> series) {

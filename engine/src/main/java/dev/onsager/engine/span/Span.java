@@ -1,6 +1,7 @@
 package dev.onsager.engine.span;
 
 import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Held;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Source;
 import java.util.ArrayDeque;
@@ -21,6 +22,9 @@ public final class Span {
     /** A remainder below this share of a vector is no new direction; with 10⁻¹⁴, rounding errors would pass for one. */
     public static final double NEGLIGIBLE = 1e-12;
 
+    /** A span that takes no more vectors than this keeps no anchors, which would cost a large run a column each. */
+    public static final int SHORT_RUN = 12;
+
     /** Shorter vectors count as zero, since their squares lose digits to underflow. */
     static final double SMALLEST = 1e-140;
 
@@ -29,6 +33,9 @@ public final class Span {
      * are right to ε/√s; below this share, the remainder is formed and measured in a further pass.
      */
     private static final double RESOLVED = 1e-6;
+
+    /** The error of that squared length, as a share of the vector's. */
+    private static final double ROUNDING = 1e-14;
 
     /**
      * A standard Gaussian vector that is independent of all that came before.
@@ -60,6 +67,8 @@ public final class Span {
     /** Gaussian vectors taken in ahead of need, which saves them a sweep of their own. They are the last columns. */
     private final Deque<Candidate> spares = new ArrayDeque<>();
 
+    private final Anchor[] anchors = {new Anchor(), new Anchor()};
+    private int absorbed;
     private int freshUsed;
 
     /**
@@ -83,7 +92,7 @@ public final class Span {
 
     /** Extends the span by a vector, and returns its coordinates. */
     public double[] absorb(Column vector) {
-        return takeIn(List.of(vector.retain()), spareCount).getFirst().coordinates;
+        return absorbAll(vector)[0];
     }
 
     /** Does so for two vectors that may be very close; their difference goes in, so that nothing cancels. */
@@ -92,9 +101,10 @@ public final class Span {
             double[] coordinates = absorb(first);
             return new double[][] {coordinates, coordinates};
         }
-        List<Candidate> both = takeIn(List.of(first.retain(), rows.sum(1, second, -1, first)), spareCount);
-        double[] coordinates = both.getFirst().coordinates;
-        return new double[][] {coordinates, Coordinates.plus(coordinates, 1, both.get(1).coordinates)};
+        try (Held difference = new Held(rows.sum(1, second, -1, first))) {
+            double[][] both = absorbAll(first, difference.get());
+            return new double[][] {both[0], Coordinates.plus(both[0], 1, both[1])};
+        }
     }
 
     public Fresh fresh() {
@@ -119,6 +129,27 @@ public final class Span {
      */
     public double[] project(Column vector) {
         return store.measure(vector)[0];
+    }
+
+    private double[][] absorbAll(Column... vectors) {
+        List<Column> offsets = new ArrayList<>();
+        for (int i = 0; i < vectors.length; i++) {
+            offsets.add(anchors[i].offset(vectors[i]));
+        }
+        List<Candidate> taken = takeIn(offsets, spareCount);
+        double[][] coordinates = new double[vectors.length][];
+        Arrays.setAll(coordinates, i -> Coordinates.plus(taken.get(i).coordinates, 1, anchors[i].coordinates()));
+        if (anchors[0].dwarfs(coordinates[0])) {
+            Arrays.stream(anchors).forEach(Anchor::drop);
+            return absorbAll(vectors);
+        }
+        absorbed++;
+        for (int i = 0; absorbed > SHORT_RUN && i < vectors.length; i++) {
+            if (taken.get(i).coordinates.length > taken.get(i).sizeBefore) {
+                anchors[i].follow(vectors[i], coordinates[i]);
+            }
+        }
+        return coordinates;
     }
 
     private List<Candidate> takeIn(List<Column> vectors, int gaussians) {
@@ -163,7 +194,7 @@ public final class Span {
             double rest = square - Coordinates.dot(along, along);
             boolean nearlyOrthogonal = rest == square || (candidate.source != null && rest > square / 2);
             boolean resolved = nearlyOrthogonal || rest * resolution > RESOLVED * square;
-            if (!resolved && square > floors[first + i]) {
+            if (!resolved && Math.abs(rest) + ROUNDING * square / resolution > floors[first + i]) {
                 projectAgain(
                         waiting.subList(i, waiting.size()),
                         Arrays.copyOfRange(measured, i, measured.length),
@@ -187,8 +218,8 @@ public final class Span {
     }
 
     /** The squared remainders that count as zero. Two operands share theirs, as the second is only a difference. */
-    private static void setFloors(double[] floors, double[][] measured, int known, int operands) {
-        double largest = 0;
+    private void setFloors(double[] floors, double[][] measured, int known, int operands) {
+        double largest = Coordinates.dot(anchors[0].coordinates(), anchors[0].coordinates());
         for (int i = 0; i < floors.length; i++) {
             double square = NotFinite.check(measured[i][known + i]);
             largest = i < operands ? Math.max(largest, square) : square;

@@ -11,6 +11,7 @@ import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.span.Span;
 import java.util.List;
 import java.util.Locale;
 
@@ -66,7 +67,9 @@ public record Footprint(Plan plan, int lanes, Storage storage, boolean regenerat
         for (Space space : plan.spaces()) {
             // An operand is held beside its remainder for one sweep; a dense product's results are in memory too.
             int passing = storage == Storage.LAZY ? 2 * lanes - 1 : 2 * lanes;
-            long columns = Math.min(spanColumns(space), space.length()) + space.mostLive(lanes) + passing;
+            long spanned = spanColumns(space);
+            long anchors = operands(space) > Span.SHORT_RUN ? lanes : 0;
+            long columns = Math.min(spanned, space.length()) + anchors + space.mostLive(lanes) + passing;
             bytes += (double) (columns + (space.solved() ? SOLVER_COLUMNS : 0)) * (double) Rows.bytes(space.length());
         }
         return (long) bytes;
@@ -79,6 +82,14 @@ public record Footprint(Plan plan, int lanes, Storage storage, boolean regenerat
                         && entry.getKey().rows() == space.length()
                         && !entry.getValue().isEmpty());
         return getsResults ? lanes : 0;
+    }
+
+    private long operands(Space space) {
+        return plan.products().keySet().stream()
+                .filter(direction ->
+                        direction.columns() == space.length() && (isLazy(direction) || lanes > 1 || plan.debiases()))
+                .mapToLong(direction -> (isLazy(direction) ? 1 : lanes) * products(plan, direction))
+                .sum();
     }
 
     private long spanColumns(Space space) {

@@ -13,6 +13,8 @@
 
   <properties>
     <spark.home>${project.build.directory}/spark-home</spark.home>
+    <!-- Javadoc on the class path: Spark's jars are no modules. -->
+    <legacyMode>true</legacyMode>
   </properties>
 
   <dependencies>

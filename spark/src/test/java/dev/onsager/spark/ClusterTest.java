@@ -99,7 +99,7 @@ class ClusterTest {
     void aSweepMovesBetweenLocalAndSpark() throws IOException {
         String expected = table(tap(OPTIONS), "local", LOCAL);
         for (List<Placement> order : List.of(List.of(LOCAL, spark), List.of(spark, LOCAL))) {
-            String name = order.getFirst() == spark ? "from-spark" : "to-spark";
+            String name = order.getFirst().equals(spark) ? "from-spark" : "to-spark";
             Sweep stopping = tap(OPTIONS.withProgress((_, fraction) -> {
                 if (fraction > 0.3) {
                     Thread.currentThread().interrupt();

@@ -1,0 +1,122 @@
+package dev.onsager.cli.report;
+
+import java.awt.BasicStroke;
+import java.awt.Color;
+import java.awt.geom.Path2D;
+import java.awt.geom.Rectangle2D;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jfree.chart.JFreeChart;
+import org.jfree.chart.LegendItem;
+import org.jfree.chart.annotations.XYShapeAnnotation;
+import org.jfree.chart.axis.AxisLocation;
+import org.jfree.chart.plot.XYPlot;
+import org.jfree.chart.title.PaintScaleLegend;
+import org.jfree.chart.ui.RectangleEdge;
+
+/**
+ * Values on a grid, as coloured cells. Cells of one colour share a path, which keeps vector files small.
+ *
+ * @param values indexed [row][column]; NaN where a run failed
+ * @param colours the scale of the colour bar
+ * @param matrix whether rows run downwards
+ */
+record HeatMap(Side columns, Side rows, String label, double[][] values, Scale colours, boolean matrix)
+        implements Drawing {
+    /** One direction of the grid, with its cells' centres in rising order. */
+    record Side(String label, double[] centres, Scale scale) {
+        /** A parameter's values, with half a cell beyond each end. */
+        static Side of(String label, double[] centres) {
+            Scale tight = Scale.of(centres, Scale.isGeometric(centres));
+            int last = centres.length - 1;
+            if (last == 0) {
+                return new Side(label, centres, tight);
+            }
+            double halfWidth = (tight.high() - tight.low()) / 2;
+            double low = tight.low() - halfWidth * tight.position(centres[1]);
+            double high = tight.high() + halfWidth * (1 - tight.position(centres[last - 1]));
+            boolean whole = Arrays.stream(centres).allMatch(centre -> centre == Math.rint(centre));
+            return new Side(label, centres, new Scale(low, high, tight.log(), whole));
+        }
+
+        /** The position of the border before cell i. */
+        double edge(int i) {
+            if (i == 0 || i == centres.length) {
+                return i == 0 ? 0 : 1;
+            }
+            return (scale.position(centres[i - 1]) + scale.position(centres[i])) / 2;
+        }
+    }
+
+    private static final int SHADES = 128;
+    private static final int FAILED = -1;
+    private static final Color FAILED_COLOUR = new Color(0xc8c8c8);
+
+    /** A scale for all the values: logarithmic if they span decades, and centred on zero if they have both signs. */
+    static Scale coloursFor(double[][]... grids) {
+        double[] all = Arrays.stream(grids)
+                .flatMap(Arrays::stream)
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
+        Scale scale = Scale.of(all, Scale.spansDecades(all));
+        double size = Math.max(-scale.low(), scale.high());
+        return hasBothSigns(scale) ? new Scale(-size, size, false, false) : scale;
+    }
+
+    @Override
+    public String remark() {
+        return colours.log() && contains(0) ? " Values of exactly 0 have the darkest colour." : "";
+    }
+
+    @Override
+    public JFreeChart draw() {
+        Palette palette = hasBothSigns(colours) ? Palette.SIGNED : Palette.RISING;
+        XYPlot plot = Style.plot(columns.label(), columns.scale(), rows.label(), rows.scale());
+        plot.getRangeAxis().setInverted(matrix);
+        cellsByShade().forEach((shade, cells) -> {
+            Color colour = shade == FAILED ? FAILED_COLOUR : palette.getPaint((double) shade / SHADES);
+            // The outline closes the hairline gaps that viewers leave between cells.
+            plot.addAnnotation(new XYShapeAnnotation(cells, new BasicStroke(0.5f), colour, colour));
+        });
+        JFreeChart chart =
+                Style.chart(plot, contains(Double.NaN) ? List.of(new LegendItem("failed", FAILED_COLOUR)) : List.of());
+        PaintScaleLegend bar = new PaintScaleLegend(palette, Style.axis(label, colours));
+        bar.setPosition(RectangleEdge.RIGHT);
+        bar.setAxisLocation(AxisLocation.BOTTOM_OR_RIGHT);
+        bar.setStripWidth(12);
+        bar.setSubdivisionCount(SHADES);
+        bar.setMargin(8, 0, 45, 8);
+        chart.addSubtitle(bar);
+        return chart;
+    }
+
+    private Map<Integer, Path2D> cellsByShade() {
+        Map<Integer, Path2D> cells = new TreeMap<>();
+        for (int i = 0; i < values.length; i++) {
+            int[] shades = Arrays.stream(values[i])
+                    .mapToInt(v -> Double.isNaN(v) ? FAILED : (int) Math.round(SHADES * colours.position(v)))
+                    .toArray();
+            int start = 0;
+            for (int j = 1; j <= shades.length; j++) {
+                if (j == shades.length || shades[j] != shades[start]) {
+                    Rectangle2D run = new Rectangle2D.Double();
+                    run.setFrameFromDiagonal(columns.edge(start), rows.edge(i), columns.edge(j), rows.edge(i + 1));
+                    cells.computeIfAbsent(shades[start], shade -> new Path2D.Double())
+                            .append(run, false);
+                    start = j;
+                }
+            }
+        }
+        return cells;
+    }
+
+    private boolean contains(double value) {
+        return Arrays.stream(values).flatMapToDouble(Arrays::stream).anyMatch(v -> Double.compare(v, value) == 0);
+    }
+
+    private static boolean hasBothSigns(Scale scale) {
+        return !scale.log() && scale.low() < 0 && scale.high() > 0;
+    }
+}

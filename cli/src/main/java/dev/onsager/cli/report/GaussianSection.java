@@ -13,7 +13,7 @@ import org.apache.commons.numbers.gamma.InverseErfc;
 /** The charts of the comparison process itself: its covariance Σ, and how Gaussian its columns Z are. */
 final class GaussianSection {
     /** A chart has no room for more rows of Σ, so longer runs show every k-th step. */
-    private static final int MOST_STEPS = 150;
+    private static final int MOST_STEPS = 60;
 
     /** A correlation below this is rounding, which must not decide the colour scale. */
     private static final double ROUNDING = 1e-10;
@@ -54,7 +54,8 @@ final class GaussianSection {
     private static Figure quantiles(String name, double[] sorted) {
         Curve pairs = quantilePairs(sorted);
         double[] ends = {pairs.x()[0], pairs.x()[pairs.size() - 1]};
-        LineChart chart = new LineChart("quantile of N(0, 1)", Scale.of(ends, false).padded(), "quantile of Z")
+        LineChart chart = new LineChart(
+                        "quantile of N(0, 1)", Scale.of(ends, false).padded(), "quantile of Z")
                 .dashes("", Style.INK, Curve.of(ends, ends))
                 .points("", Style.BLUE, pairs);
         String caption = "Q–Q plot of " + sorted.length + " entries of Z for " + name + ", from the first trial."

@@ -26,8 +26,7 @@ final class GrowthFigures {
     /** The parameters that change the vector's length. */
     List<String> sizes() {
         return parameters.stream()
-                .filter(parameter ->
-                        linesAlong(parameter).stream().anyMatch(line -> lengths(line.points()).length > 1))
+                .filter(parameter -> linesAlong(parameter).stream().anyMatch(line -> lengths(line.points()).length > 1))
                 .toList();
     }
 
@@ -51,7 +50,8 @@ final class GrowthFigures {
         LineChart chart = new LineChart("step t", Scale.steps(steps), "coupling error of " + total.name()).fromZero();
         List<Slice> points = all.split(parameters);
         for (int i = 0; i < points.size(); i++) {
-            for (CouplingError error : coupling(points.get(i).points().getFirst()).toList()) {
+            for (CouplingError error :
+                    coupling(points.get(i).points().getFirst()).toList()) {
                 chart.joinedPoints(
                         points.get(i).label(), Style.SERIES.get(i), Curve.bySteps(error.error(), error.errorSe()));
             }

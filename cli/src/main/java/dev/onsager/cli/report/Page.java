@@ -72,10 +72,14 @@ record Page(List<String> facts, List<String> failures, List<String> notes, List<
                     "caption", figure.caption() + figure.drawing().remark()));
         }
         return Map.of(
-                "title", section.title(),
-                "paragraphs", paragraphs,
-                "figures", drawn,
-                "tables", section.tables().stream().map(Page::table).toList());
+                "title",
+                section.title(),
+                "paragraphs",
+                paragraphs,
+                "figures",
+                drawn,
+                "tables",
+                section.tables().stream().map(Page::table).toList());
     }
 
     private static Map<String, Object> table(Table table) {

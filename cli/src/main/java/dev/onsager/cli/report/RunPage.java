@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The page for a single run. */
 final class RunPage {
-    static final String COUPLING_ERROR = "The distance between the method's iterates and those of the Gaussian comparison process that"
-                + " is coupled to it. It is not divided by √n: a vector of n entries of order 1 has norm about √n.";
+    static final String COUPLING_ERROR =
+            "The distance between the method's iterates and those of the Gaussian comparison process that"
+                    + " is coupled to it. It is not divided by √n: a vector of n entries of order 1 has norm about √n.";
 
     private RunPage() {}
 
@@ -112,7 +113,8 @@ final class RunPage {
         if (predicted != null) {
             columns.put(
                     "predicted",
-                    t -> cell(predicted.values(), predicted.se(), t) + (predicted.atFloor()[t] ? " (floor)" : ""));
+                    t -> cell(predicted.values(), predicted.se(), t)
+                            + (predicted.atFloor()[t] ? " (floor)" : ""));
         }
         if (simulated != null) {
             columns.put("simulated", t -> cell(simulated, track.simulatedSe(), t));

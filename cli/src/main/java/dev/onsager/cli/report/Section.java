@@ -23,7 +23,8 @@ record Section(String title, List<String> paragraphs, List<Figure> figures, List
         /** A closed table from its columns, each of which gives its cell for a row's number. */
         static Table of(String title, int length, Map<String, IntFunction<String>> columns) {
             List<List<String>> rows = IntStream.range(0, length)
-                    .mapToObj(i -> columns.values().stream().map(cell -> cell.apply(i)).toList())
+                    .mapToObj(i ->
+                            columns.values().stream().map(cell -> cell.apply(i)).toList())
                     .toList();
             return new Table(title, false, List.copyOf(columns.keySet()), rows);
         }

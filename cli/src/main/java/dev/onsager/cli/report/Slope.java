@@ -16,8 +16,10 @@ record Slope(double value, double error, double intercept) {
     static Optional<Slope> of(Curve curve) {
         int[] used =
                 IntStream.range(0, curve.size()).filter(i -> curve.y()[i] > 0).toArray();
-        double[] x = Arrays.stream(used).mapToDouble(i -> Math.log(curve.x()[i])).toArray();
-        double[] y = Arrays.stream(used).mapToDouble(i -> Math.log(curve.y()[i])).toArray();
+        double[] x =
+                Arrays.stream(used).mapToDouble(i -> Math.log(curve.x()[i])).toArray();
+        double[] y =
+                Arrays.stream(used).mapToDouble(i -> Math.log(curve.y()[i])).toArray();
         if (Arrays.stream(x).distinct().count() < 2) {
             return Optional.empty();
         }
@@ -44,7 +46,9 @@ record Slope(double value, double error, double intercept) {
     Curve at(double[] x) {
         return Curve.of(
                 x,
-                Arrays.stream(x).map(v -> Math.exp(intercept + value * Math.log(v))).toArray());
+                Arrays.stream(x)
+                        .map(v -> Math.exp(intercept + value * Math.log(v)))
+                        .toArray());
     }
 
     String describe() {

@@ -69,8 +69,10 @@ final class SweepPage {
         all.results().findFirst().ifPresent(result -> {
             Map<String, Double> fixed = new LinkedHashMap<>(result.parameters());
             // A default may follow a swept parameter.
-            fixed.entrySet().removeIf(entry -> parameters.contains(entry.getKey())
-                    || !all.results().allMatch(r -> r.parameters().entrySet().contains(entry)));
+            fixed.entrySet()
+                    .removeIf(entry -> parameters.contains(entry.getKey())
+                            || !all.results()
+                                    .allMatch(r -> r.parameters().entrySet().contains(entry)));
             if (!fixed.isEmpty()) {
                 facts.add(Text.parameters(fixed));
             }
@@ -116,7 +118,8 @@ final class SweepPage {
     }
 
     private Table table(String title, List<Measure> measures) {
-        List<String> header = Stream.concat(parameters.stream(), measures.stream().map(Measure::label))
+        List<String> header = Stream.concat(
+                        parameters.stream(), measures.stream().map(Measure::label))
                 .toList();
         List<List<String>> rows = sweep.points().stream()
                 .map(point -> Stream.concat(

@@ -33,7 +33,8 @@ class ChartNumbersTest {
             Scale scale = Scale.of(values, Scale.spansDecades(values)).padded();
 
             assertThat(labels(scale)).as("%s, %s", a, b).hasSizeBetween(2, 8).doesNotHaveDuplicates();
-            assertThat(scale.ticks().stream().map(Scale.Tick::position).toList()).isSorted();
+            assertThat(scale.ticks().stream().map(Scale.Tick::position).toList())
+                    .isSorted();
             assertThat(scale.position(Math.min(a, b))).isBetween(0.0, scale.position(Math.max(a, b)));
         }
     }

@@ -14,6 +14,7 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,7 @@ class ReportTest {
                 .allMatch(source -> source.startsWith("data:"))
                 .contains("data:image/svg+xml;base64,"
                         + Base64.getEncoder().encodeToString(Files.readAllBytes(chart("track-q.svg"))));
-        assertThat(texts("track-q")).contains("q", "step t", "state evolution", "simulation");
+        assertThat(texts("track-q")).contains("step t", "state evolution", "simulation");
         BufferedImage png = ImageIO.read(chart("track-q.png").toFile());
         assertThat(png.getRGB(0, 0, png.getWidth(), png.getHeight(), null, 0, png.getWidth()))
                 .contains(Style.BLUE.getRGB());
@@ -87,9 +88,12 @@ class ReportTest {
                 .allMatch(stem -> stem.matches("[a-z][\\w-]{1,70}"))
                 .contains("track-up", "track-theta", "track-theta-2");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("charts", "report.html");
-        assertThat(texts("track-pre-script-a-script-lt-name")).contains(markup);
-        assertThat(texts("track-theta")).contains("θ");
-        assertThat(texts("track-a-b")).contains("a\uFFFD\uFFFD\uFFFDb");
+
+        // Upright labels are outlines in SVG; a horizontal one is text.
+        REPORT.write(
+                folder,
+                Samples.sweep(at -> run(Map.of("q", track(1)), 1), Axis.of(markup, 1, 2), Axis.of("θ\0", 1, 2)));
+        assertThat(texts("final-q-by-pre-script-a-script-lt-name")).contains(markup, "θ\uFFFD=1");
     }
 
     @Test
@@ -98,7 +102,7 @@ class ReportTest {
         REPORT.write(folder, run(Map.of("mse", track(decay)), 300), null, new ZSample());
 
         assertThat(texts("track-mse")).contains("10⁻¹⁰", "300");
-        assertThat(page().text()).contains("Values of exactly 0 have no place", "One product in 2 is shown");
+        assertThat(page().text()).contains("Values of exactly 0 have no place", "One product in 5 is shown");
         assertThat(Files.size(folder.resolve("report.html"))).isLessThan(2_000_000);
     }
 
@@ -161,12 +165,13 @@ class ReportTest {
                 Axis.even("a", 1, 4, 4));
         HeatMap predicted = (HeatMap)
                 SweepPage.of(sweep).sections().getFirst().figures().getFirst().drawing();
-        assertThat(predicted.values()).isDeepEqualTo(new double[][] {{Double.NaN, 2, 3, 4}, {2, 4, 6, 8}, {3, 6, 9, 12}});
+        assertThat(Stream.of(predicted.values()).flatMapToDouble(Arrays::stream).toArray())
+                .containsExactly(Double.NaN, 2, 3, 4, 2, 4, 6, 8, 3, 6, 9, 12);
         assertThat(predicted.columns().edge(1)).isEqualTo(0.25);
 
         REPORT.write(folder, sweep);
         assertThat(stems()).contains("phase-predicted-q", "phase-simulated-q", "final-q-by-a");
-        assertThat(texts("phase-predicted-q")).contains("a", "b", "predicted q", "failed");
+        assertThat(texts("phase-predicted-q")).contains("a", "failed");
     }
 
     @Test
@@ -204,8 +209,9 @@ class ReportTest {
     private List<String> texts(String stem) throws Exception {
         DocumentBuilderFactory parsers = DocumentBuilderFactory.newDefaultInstance();
         parsers.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
-        NodeList texts =
-                parsers.newDocumentBuilder().parse(chart(stem + ".svg").toFile()).getElementsByTagName("text");
+        NodeList texts = parsers.newDocumentBuilder()
+                .parse(chart(stem + ".svg").toFile())
+                .getElementsByTagName("text");
         return IntStream.range(0, texts.getLength())
                 .mapToObj(i -> texts.item(i).getTextContent())
                 .toList();

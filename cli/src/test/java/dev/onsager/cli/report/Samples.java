@@ -52,7 +52,8 @@ final class Samples {
                 7,
                 20,
                 Storage.LAZY,
-                new Prediction(4096, Map.of(), Map.of(name, new Evolution(omega, new double[steps][0])), List.of(), 0, null),
+                new Prediction(
+                        4096, Map.of(), Map.of(name, new Evolution(omega, new double[steps][0])), List.of(), 0, null),
                 tracks,
                 Map.of(name, new CouplingError(length, error, series(steps, t -> total / 50), total, total / 10)),
                 new Bounds(name, Map.of(Quantity.DELTA1, 1.25), Map.of(Quantity.UPPER, "no constants"), null),

@@ -1,7 +1,9 @@
 package dev.onsager.cli;
 
+import dev.onsager.cli.folder.OutputFolder;
 import dev.onsager.cli.format.StudyJson;
 import dev.onsager.cli.format.SweepTable;
+import dev.onsager.cli.report.Report;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.script.Script;
@@ -74,7 +76,11 @@ final class SweepCommand extends Subcommand {
             invocation.out().print(SweepTable.render(source.name, result));
         }
         invocation.out().flush();
-        invocation.tell("wrote " + out.resolve("sweep.csv"));
+        Report report = new Report(source.name, script.text(), invocation.command());
+        try (Destination destination = new Destination(folder, source.inputs(invocation, script))) {
+            destination.publish(staging -> report.write(staging, result).forEach(invocation::tell));
+        }
+        invocation.tell("wrote " + out.resolve("sweep.csv") + " and " + out.resolve(OutputFolder.REPORT));
     }
 
     private Placement placement() {

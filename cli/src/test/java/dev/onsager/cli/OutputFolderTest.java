@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -27,7 +28,7 @@ class OutputFolderTest extends CommandTest {
         Shell.Finished finished = shell.ok(SAVE + " --json");
         JsonNode json = finished.json();
         assertThat(shell.read("run/result.json")).isEqualTo(finished.out());
-        assertThat(shell.read("run/report.html")).contains("--set n=40");
+        assertThat(Jsoup.parse(shell.read("run/report.html")).text()).contains("./onsager " + SAVE);
         assertThat(files("run"))
                 .contains(
                         "x.npy",

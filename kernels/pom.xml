@@ -10,4 +10,73 @@
 
   <artifactId>onsager-kernels</artifactId>
   <description>SIMD linear algebra, random numbers and entrywise functions on off-heap memory.</description>
+
+  <properties>
+    <!-- As the launcher does. Without it C2 sometimes inlines a loop into a large caller and boxes its vectors. -->
+    <test.jvm.flags>--add-modules jdk.incubator.vector -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*</test.jvm.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <!-- Double-double arithmetic, for reference values. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-core</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- The default execution runs at the processor's full width. These run the suite again as on lesser ones. -->
+      <id>vector-shapes</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- AVX2 -->
+                <id>256-bits</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2 -Donsager.vectorBits=256</argLine>
+                  <reportNameSuffix>256-bits</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- The width of NEON -->
+                <id>128-bits</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:MaxVectorSize=16</argLine>
+                  <reportNameSuffix>128-bits</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- Every product is rounded before it is added -->
+                <id>no-fma</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:-UseFMA</argLine>
+                  <reportNameSuffix>no-fma</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

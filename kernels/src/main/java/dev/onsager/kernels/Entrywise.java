@@ -51,25 +51,25 @@ public enum Entrywise {
     ROUND(1),
     /** √x. */
     SQRT(1),
-    /** eˣ, within 1.5 ulp. */
+    /** eˣ, within 1.25 ulp. */
     EXP(1),
-    /** ln x, within 1.5 ulp. */
+    /** ln x, within 1 ulp. */
     LOG(1),
-    /** ln(1 + x), within 2 ulp. */
+    /** ln(1 + x), within 1.75 ulp. */
     LOG1P(1),
-    /** tanh x, within 3.5 ulp. */
+    /** tanh x, within 3 ulp. */
     TANH(1),
-    /** 1/(1 + e⁻ˣ), within 3 ulp. */
+    /** 1/(1 + e⁻ˣ), within 2.75 ulp. */
     SIGMOID(1),
-    /** ln(1 + eˣ), within 3 ulp. */
+    /** ln(1 + eˣ), within 2.25 ulp. */
     SOFTPLUS(1),
-    /** sin x, within 3 ulp. */
+    /** sin x, within 2.75 ulp. */
     SIN(1),
-    /** cos x, within 3 ulp. */
+    /** cos x, within 2.75 ulp. */
     COS(1),
-    /** The error function, within 3 ulp. */
+    /** The error function, within 2.5 ulp. */
     ERF(1),
-    /** exp(x²)·erfc(x), within 6 ulp. */
+    /** exp(x²)·erfc(x), within 5 ulp. */
     ERFCX(1);
 
     private final int arity;

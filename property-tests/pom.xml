@@ -11,11 +11,33 @@
   <artifactId>onsager-property-tests</artifactId>
   <description>Properties of the public API over generated inputs.</description>
 
+  <properties>
+    <test.jvm.flags>--add-modules jdk.incubator.vector -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.onsager</groupId>
-      <artifactId>onsager-script</artifactId>
+      <artifactId>onsager-engine</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <includes>
+            <include>**/*Properties.java</include>
+          </includes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

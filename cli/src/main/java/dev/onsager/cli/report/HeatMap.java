@@ -103,7 +103,7 @@ record HeatMap(Side columns, Side rows, String label, double[][] values, Scale c
                 if (j == shades.length || shades[j] != shades[start]) {
                     Rectangle2D run = new Rectangle2D.Double();
                     run.setFrameFromDiagonal(columns.edge(start), rows.edge(i), columns.edge(j), rows.edge(i + 1));
-                    cells.computeIfAbsent(shades[start], shade -> new Path2D.Double())
+                    cells.computeIfAbsent(shades[start], _ -> new Path2D.Double())
                             .append(run, false);
                     start = j;
                 }

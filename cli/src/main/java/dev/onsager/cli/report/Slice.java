@@ -24,7 +24,7 @@ record Slice(Map<String, Double> fixed, List<Point> points) {
         for (Point point : points) {
             Map<String, Double> key = new LinkedHashMap<>();
             parameters.forEach(parameter -> key.put(parameter, value(point, parameter)));
-            groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(point);
+            groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(point);
         }
         return groups.entrySet().stream()
                 .map(group -> new Slice(group.getKey(), group.getValue()))

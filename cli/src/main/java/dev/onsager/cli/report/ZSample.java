@@ -29,7 +29,7 @@ public final class ZSample implements ArraySink {
         if (!wants(array.part())) {
             return;
         }
-        List<double[]> kept = columns.computeIfAbsent(array.owner(), owner -> new ArrayList<>());
+        List<double[]> kept = columns.computeIfAbsent(array.owner(), _ -> new ArrayList<>());
         if (column == 0) {
             kept.clear(); // A run that fails sends its arrays again.
         }

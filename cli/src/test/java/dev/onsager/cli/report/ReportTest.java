@@ -92,7 +92,7 @@ class ReportTest {
         // Upright labels are outlines in SVG; a horizontal one is text.
         REPORT.write(
                 folder,
-                Samples.sweep(at -> run(Map.of("q", track(1)), 1), Axis.of(markup, 1, 2), Axis.of("θ\0", 1, 2)));
+                Samples.sweep(_ -> run(Map.of("q", track(1)), 1), Axis.of(markup, 1, 2), Axis.of("θ\0", 1, 2)));
         assertThat(texts("final-q-by-pre-script-a-script-lt-name")).contains(markup, "θ\uFFFD=1");
     }
 
@@ -177,7 +177,7 @@ class ReportTest {
     @Test
     void furtherParametersGetAChartForEachValue() {
         SweepResult sweep = Samples.sweep(
-                at -> run(Map.of("q", track(1)), 1), Axis.of("a", 1, 2), Axis.of("b", 1, 2), Axis.of("c", 5, 6));
+                _ -> run(Map.of("q", track(1)), 1), Axis.of("a", 1, 2), Axis.of("b", 1, 2), Axis.of("c", 5, 6));
         assertThat(SweepPage.of(sweep).sections().getFirst().figures())
                 .extracting(Section.Figure::name)
                 .containsExactly("final-q-by-a c=5", "final-q-by-a c=6");
@@ -185,7 +185,7 @@ class ReportTest {
 
     @Test
     void aSweepInWhichEveryPointFailedSaysWhy() throws Exception {
-        REPORT.write(folder, Samples.sweep(at -> null, Axis.of("gain", 9)));
+        REPORT.write(folder, Samples.sweep(_ -> null, Axis.of("gain", 9)));
         assertThat(page().text()).contains("1 of 1 point failed", "gain=9 step 3: overflow");
     }
 

@@ -46,7 +46,7 @@ final class Samples {
     static Result run(Map<String, Track> tracks, String name, int steps, long length, double total) {
         double[][] omega = new double[steps][];
         Arrays.setAll(omega, t -> series(t + 1, s -> Math.pow(0.9, t + 1 - s)));
-        double[] error = series(steps, t -> total / Math.sqrt(steps));
+        double[] error = series(steps, _ -> total / Math.sqrt(steps));
         return new Result(
                 Map.of("n", (double) length),
                 7,
@@ -55,7 +55,7 @@ final class Samples {
                 new Prediction(
                         4096, Map.of(), Map.of(name, new Evolution(omega, new double[steps][0])), List.of(), 0, null),
                 tracks,
-                Map.of(name, new CouplingError(length, error, series(steps, t -> total / 50), total, total / 10)),
+                Map.of(name, new CouplingError(length, error, series(steps, _ -> total / 50), total, total / 10)),
                 new Bounds(name, Map.of(Quantity.DELTA1, 1.25), Map.of(Quantity.UPPER, "no constants"), null),
                 List.of("A note on " + name + "."),
                 new Result.Seconds(0, 0));
@@ -70,7 +70,7 @@ final class Samples {
         Random random = new Random(1);
         var array = new ArraySink.Array(owner, ArraySink.Part.Z, rows, columns);
         for (int column = 0; column < columns; column++) {
-            z.accept(array, column, MemorySegment.ofArray(series(rows, i -> random.nextGaussian())));
+            z.accept(array, column, MemorySegment.ofArray(series(rows, _ -> random.nextGaussian())));
         }
         return z;
     }

@@ -130,7 +130,7 @@ final class Style {
         public List<NumberTick> refreshTicks(Graphics2D g, AxisState state, Rectangle2D area, RectangleEdge edge) {
             TextAnchor anchor = RectangleEdge.isTopOrBottom(edge)
                     ? TextAnchor.TOP_CENTER
-                    : edge == RectangleEdge.LEFT ? TextAnchor.CENTER_RIGHT : TextAnchor.CENTER_LEFT;
+                    : edge.equals(RectangleEdge.LEFT) ? TextAnchor.CENTER_RIGHT : TextAnchor.CENTER_LEFT;
             return scale.ticks().stream()
                     .map(tick -> new NumberTick(
                             tick.label().isEmpty() ? TickType.MINOR : TickType.MAJOR,

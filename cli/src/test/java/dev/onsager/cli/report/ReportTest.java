@@ -91,8 +91,7 @@ class ReportTest {
 
         // Upright labels are outlines in SVG; a horizontal one is text.
         REPORT.write(
-                folder,
-                Samples.sweep(_ -> run(Map.of("q", track(1)), 1), Axis.of(markup, 1, 2), Axis.of("θ\0", 1, 2)));
+                folder, Samples.sweep(_ -> run(Map.of("q", track(1)), 1), Axis.of(markup, 1, 2), Axis.of("θ\0", 1, 2)));
         assertThat(texts("final-q-by-pre-script-a-script-lt-name")).contains(markup, "θ\uFFFD=1");
     }
 

@@ -18,6 +18,7 @@ public final class Processes {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + Project.ROOT.resolve("scripts/jvm.options"),
+                "--add-modules=jdk.incubator.vector",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Donsager.root=" + Project.ROOT,
                 "--class-path=" + System.getProperty("java.class.path")));

@@ -17,6 +17,14 @@ final class HeapLoops {
      * its order once compiled. Overwrites up to {@code count} vectors, rounded up to a multiple of eight.
      */
     static void sumLanes(double[] vectors, int count) {
+        if (COUNT < 8) {
+            // Only AVX-512 can pick lanes from two vectors at once; elsewhere that call boxes them.
+            for (int i = 0; i < count; i++) {
+                double pair = vectors[COUNT * i] + vectors[COUNT * i + 1];
+                vectors[i] = COUNT == 2 ? pair : pair + (vectors[COUNT * i + 2] + vectors[COUNT * i + 3]);
+            }
+            return;
+        }
         DoubleVector even = DoubleVector.fromArray(D, NUMBERS, 0), odd = DoubleVector.fromArray(D, NUMBERS, 8);
         int sums = (count + COUNT - 1) & -COUNT;
         for (int length = sums * COUNT / 2; length >= sums && sums > 0; length /= 2) {

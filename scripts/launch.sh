@@ -27,6 +27,7 @@ launch() {
     # ONSAGER_JAVA_OPTS is split into words, but a * in it matches no files.
     set -f
     # shellcheck disable=SC2086
-    exec "$JAVA_HOME/bin/java" "@$scripts/jvm.options" "-Donsager.terminal=$terminal" ${ONSAGER_JAVA_OPTS:-} \
+    exec "$JAVA_HOME/bin/java" "@$scripts/jvm.options" "-XX:CompilerDirectivesFile=$scripts/compiler-directives.json" \
+        "-Donsager.terminal=$terminal" ${ONSAGER_JAVA_OPTS:-} \
         -cp "$lib/onsager-cli.jar" dev.onsager.cli.Main "$@"
 }

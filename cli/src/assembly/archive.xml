@@ -37,6 +37,7 @@
         <include>find-jdk.sh</include>
         <include>launch.sh</include>
         <include>jvm.options</include>
+        <include>compiler-directives.json</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -25,7 +25,7 @@ final class BlockPass implements Workers.Task {
     private static final class Lane {
         final Panel in = new Panel();
         final Panel out = new Panel();
-        final double[] triangle = new double[4];
+        final double[] triangle = new double[10];
     }
 
     BlockPass(Workers workers) {
@@ -65,8 +65,8 @@ final class BlockPass implements Workers.Task {
         measures = measure;
         int size = (done + width) * width;
         // Few new columns are bound by memory, which likes long runs; many need their block in the second-level cache.
-        blockRows = width <= 2 ? 4096 : done + width <= 64 ? 1024 : 512;
-        long blocks = Math.ceilDiv(matrix.rows(), blockRows);
+        blockRows = width <= 2 && !(solve && measure) ? 4096 : done + width <= 64 ? 1024 : 512;
+long blocks = Math.ceilDiv(matrix.rows(), blockRows);
         int parts = Math.clamp(blocks < 4 ? blocks : blocks / 4 * 2, 1, MAX_PARTS);
         partRows = Math.ceilDiv(matrix.rows(), 8L * parts) * 8;
         for (int part = 0; measure && part < parts; part++) {
@@ -104,16 +104,28 @@ final class BlockPass implements Workers.Task {
             lane.in.of(matrix, row, 0, first);
             lane.in.addCombinations(
                     weights, (first - done) * height, height, lane.out.of(matrix, row, first, last), rows);
-            for (int j = first; j < last; j++) {
+            int solved = last - first == 4 ? solveFour(lane, first, rows) : 0;
+            for (int j = first; solved < rows && j < last; j++) {
                 int at = (j - done) * height;
                 lane.triangle[0] = -1 / weights[at + j];
-                lane.in.of(matrix, row, j, j + 1);
+                lane.in.of(matrix, row + solved, j, j + 1);
                 for (int i = first; i < j; i++) {
-                    lane.in.add(matrix.segment(), matrix.index(row, i));
+                    lane.in.add(matrix.segment(), matrix.index(row + solved, i));
                     lane.triangle[1 + i - first] = weights[at + i] * lane.triangle[0];
                 }
-                lane.in.combine(0, lane.triangle, 0, lane.out.of(matrix, row, j, j + 1), rows);
+                lane.in.combine(0, lane.triangle, 0, lane.out.of(matrix, row + solved, j, j + 1), rows - solved); } } }
+
+    /** Solves the whole vectors of the four columns in {@code lane.out}, and returns how many rows that was. */
+    private int solveFour(Lane lane, int first, int rows) {
+        int next = 4;
+        for (int j = 0; j < 4; j++) {
+            int at = (first + j - done) * (done + width) + first;
+            lane.triangle[j] = -1 / weights[at + j];
+            for (int i = 0; i < j; i++) {
+                lane.triangle[next++] = weights[at + i];
             }
         }
+        PanelLoops.solve4(lane.out.strips(), lane.triangle, Lanes.wholeBytes(rows));
+        return rows & -Lanes.COUNT;
     }
 }

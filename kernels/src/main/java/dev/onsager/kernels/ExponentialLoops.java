@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.from;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -158,14 +158,14 @@ final class ExponentialLoops {
     }
 
     private static void expm1NearZero(Strip x, int bytes) {
-        MemorySegment xMemory = offHeap(x.segment);
+        MemorySegment xMemory = from(x);
         double[] c = Polynomials.EXP;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector r = load(x, i);
             DoubleVector p = fma(fma(fma(DoubleVector.broadcast(D, c[0]), r, c[1]), r, c[2]), r, c[3]);
             p = fma(fma(fma(fma(p, r, c[4]), r, c[5]), r, c[6]), r, c[7]);
             p = fma(fma(fma(p, r, c[8]), r, c[9]), r, c[10]);
-            fma(p, r.mul(r), r).intoMemorySegment(xMemory, x.offset + i, ORDER);
+            fma(p, r.mul(r), r).intoMemorySegment(xMemory, i, ORDER);
         }
     }
 
@@ -187,7 +187,7 @@ final class ExponentialLoops {
 
     /** ln(1 + f) = 2 atanh(s) with s = f/(2 + f), arranged as f − s(f − R) so that the leading term is exact. */
     private static void finishLog(Strip fs, Strip ks, Strip out, int bytes) {
-        MemorySegment outMemory = offHeap(out.segment);
+        MemorySegment outMemory = from(out);
         double[] c = Polynomials.LOG;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector f = load(fs, i), k = load(ks, i);
@@ -195,7 +195,7 @@ final class ExponentialLoops {
             DoubleVector p = fma(fma(fma(DoubleVector.broadcast(D, c[0]), z, c[1]), z, c[2]), z, c[3]);
             p = fma(fma(fma(p, z, c[4]), z, c[5]), z, c[6]);
             DoubleVector small = s.mul(p.mul(z).sub(f)).add(k.mul(LN2_LOW));
-            small.add(f).add(k.mul(LN2_HIGH)).intoMemorySegment(outMemory, out.offset + i, ORDER);
+            small.add(f).add(k.mul(LN2_HIGH)).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 }

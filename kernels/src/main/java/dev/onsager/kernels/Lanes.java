@@ -57,6 +57,14 @@ final class Lanes {
         return segment;
     }
 
+    /**
+     * A strip's memory from its start on. C2 removes the slice, and is left with one register for each stream; with an
+     * offset added in the loop, it spends three instructions on each address.
+     */
+    static MemorySegment from(Strip strip) {
+        return offHeap(strip.segment).asSlice(strip.offset);
+    }
+
     /** For short loops only: in a long one C2 stops inlining helpers, and the vectors are boxed. */
     static DoubleVector load(Strip strip, int at) {
         return DoubleVector.fromMemorySegment(D, offHeap(strip.segment), strip.offset + at, ORDER);

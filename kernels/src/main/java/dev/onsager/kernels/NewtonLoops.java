@@ -4,7 +4,7 @@ import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.from;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 
@@ -24,19 +24,19 @@ final class NewtonLoops {
     static boolean step(double a, double b, double tolerance, double bisectAbove, Panel given, Panel state, int count) {
         Strip ms = given.column(0), gs = given.column(1), hs = given.column(2);
         Strip ss = state.column(0), lows = state.column(1), highs = state.column(2), outs = state.column(3);
-        MemorySegment mMemory = offHeap(ms.segment), gMemory = offHeap(gs.segment), hMemory = offHeap(hs.segment);
-        MemorySegment sMemory = offHeap(ss.segment), outMemory = offHeap(outs.segment);
-        MemorySegment lowMemory = offHeap(lows.segment), highMemory = offHeap(highs.segment);
+        MemorySegment mMemory = from(ms), gMemory = from(gs), hMemory = from(hs);
+        MemorySegment sMemory = from(ss), outMemory = from(outs);
+        MemorySegment lowMemory = from(lows), highMemory = from(highs);
         DoubleVector index = DoubleVector.fromArray(D, LANE_NUMBERS, 0), unsolved = DoubleVector.zero(D);
         double inverse = 1 / a;
         for (int i = 0; i < count * Double.BYTES; i += BYTES) {
-            DoubleVector m = DoubleVector.fromMemorySegment(D, mMemory, ms.offset + i, ORDER);
-            DoubleVector g = DoubleVector.fromMemorySegment(D, gMemory, gs.offset + i, ORDER);
-            DoubleVector h = DoubleVector.fromMemorySegment(D, hMemory, hs.offset + i, ORDER)
+            DoubleVector m = DoubleVector.fromMemorySegment(D, mMemory, i, ORDER);
+            DoubleVector g = DoubleVector.fromMemorySegment(D, gMemory, i, ORDER);
+            DoubleVector h = DoubleVector.fromMemorySegment(D, hMemory, i, ORDER)
                     .abs();
-            DoubleVector s = DoubleVector.fromMemorySegment(D, sMemory, ss.offset + i, ORDER);
-            DoubleVector low = DoubleVector.fromMemorySegment(D, lowMemory, lows.offset + i, ORDER);
-            DoubleVector high = DoubleVector.fromMemorySegment(D, highMemory, highs.offset + i, ORDER);
+            DoubleVector s = DoubleVector.fromMemorySegment(D, sMemory, i, ORDER);
+            DoubleVector low = DoubleVector.fromMemorySegment(D, lowMemory, i, ORDER);
+            DoubleVector high = DoubleVector.fromMemorySegment(D, highMemory, i, ORDER);
             DoubleVector f = s.mul(a).add(g.mul(b)).sub(m);
             DoubleVector perSlope = DoubleVector.broadcast(D, 1).div(h.mul(b).add(a));
             // The left side rises at least as fast as a·s, so the root lies between s and this.
@@ -53,10 +53,10 @@ final class NewtonLoops {
             VectorMask<Double> open = high.sub(low).compare(GT, scale.mul(CLOSED));
             unsolved = unsolved.blend(1.0, large.and(open).and(index.compare(LT, (double) count)));
             index = index.add(COUNT);
-            next.intoMemorySegment(sMemory, ss.offset + i, ORDER);
-            low.intoMemorySegment(lowMemory, lows.offset + i, ORDER);
-            high.intoMemorySegment(highMemory, highs.offset + i, ORDER);
-            g.add(h.mul(next.sub(s))).intoMemorySegment(outMemory, outs.offset + i, ORDER);
+            next.intoMemorySegment(sMemory, i, ORDER);
+            low.intoMemorySegment(lowMemory, i, ORDER);
+            high.intoMemorySegment(highMemory, i, ORDER);
+            g.add(h.mul(next.sub(s))).intoMemorySegment(outMemory, i, ORDER);
         }
         return !unsolved.compare(GT, 0.0).anyTrue();
     }

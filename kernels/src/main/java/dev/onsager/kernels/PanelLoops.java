@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.from;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
@@ -18,52 +18,71 @@ final class PanelLoops {
     private PanelLoops() {}
 
     static void fill(Strip out, double value, int bytes) {
-        MemorySegment outMemory = offHeap(out.segment);
+        MemorySegment outMemory = from(out);
         DoubleVector v = DoubleVector.broadcast(D, value);
         for (int i = 0; i < bytes; i += BYTES) {
-            v.intoMemorySegment(outMemory, out.offset + i, ORDER);
+            v.intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
     /** out = c + a·x. */
     static void affine(double c, double a, Strip x, Strip out, int bytes) {
-        MemorySegment xMemory = offHeap(x.segment), outMemory = offHeap(out.segment);
+        MemorySegment xMemory = from(x), outMemory = from(out);
         DoubleVector cs = DoubleVector.broadcast(D, c), as = DoubleVector.broadcast(D, a);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector xs = DoubleVector.fromMemorySegment(D, xMemory, x.offset + i, ORDER);
-            fma(xs, as, cs).intoMemorySegment(outMemory, out.offset + i, ORDER);
+            DoubleVector xs = DoubleVector.fromMemorySegment(D, xMemory, i, ORDER);
+            fma(xs, as, cs).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
     /** out = c + a·x + b·y. */
     static void affine(double c, double a, Strip x, double b, Strip y, Strip out, int bytes) {
-        MemorySegment xMemory = offHeap(x.segment), yMemory = offHeap(y.segment);
-        MemorySegment outMemory = offHeap(out.segment);
+        MemorySegment xMemory = from(x), yMemory = from(y);
+        MemorySegment outMemory = from(out);
         DoubleVector cs = DoubleVector.broadcast(D, c);
         DoubleVector as = DoubleVector.broadcast(D, a), bs = DoubleVector.broadcast(D, b);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector xs = DoubleVector.fromMemorySegment(D, xMemory, x.offset + i, ORDER);
-            DoubleVector ys = DoubleVector.fromMemorySegment(D, yMemory, y.offset + i, ORDER);
-            fma(ys, bs, fma(xs, as, cs)).intoMemorySegment(outMemory, out.offset + i, ORDER);
+            DoubleVector xs = DoubleVector.fromMemorySegment(D, xMemory, i, ORDER);
+            DoubleVector ys = DoubleVector.fromMemorySegment(D, yMemory, i, ORDER);
+            fma(ys, bs, fma(xs, as, cs)).intoMemorySegment(outMemory, i, ORDER);
+        }
+    }
+
+    /** Substitution within four columns. {@code t} holds their inverse pivots, then T's six other entries, negated. */
+    static void solve4(Strip[] x, double[] t, int bytes) {
+        MemorySegment m0 = from(x[0]), m1 = from(x[1]), m2 = from(x[2]), m3 = from(x[3]);
+        DoubleVector t01 = DoubleVector.broadcast(D, t[4]), t02 = DoubleVector.broadcast(D, t[5]);
+        DoubleVector t12 = DoubleVector.broadcast(D, t[6]), t03 = DoubleVector.broadcast(D, t[7]);
+        DoubleVector t13 = DoubleVector.broadcast(D, t[8]), t23 = DoubleVector.broadcast(D, t[9]);
+        double i0 = t[0], i1 = t[1], i2 = t[2], i3 = t[3];
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, m0, i, ORDER).mul(i0);
+            DoubleVector x1 = fma(x0, t01, DoubleVector.fromMemorySegment(D, m1, i, ORDER)).mul(i1);
+            DoubleVector x2 = fma(x1, t12, fma(x0, t02, DoubleVector.fromMemorySegment(D, m2, i, ORDER))).mul(i2);
+            DoubleVector x3 = fma(x1, t13, fma(x0, t03, DoubleVector.fromMemorySegment(D, m3, i, ORDER)));
+            x0.intoMemorySegment(m0, i, ORDER);
+            x1.intoMemorySegment(m1, i, ORDER);
+            x2.intoMemorySegment(m2, i, ORDER);
+            fma(x2, t23, x3).mul(i3).intoMemorySegment(m3, i, ORDER);
         }
     }
 
     static void dots4x1(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip b0 = b[from];
-        MemorySegment b0Memory = offHeap(b0.segment), a0Memory = offHeap(a0.segment);
-        MemorySegment a1Memory = offHeap(a1.segment), a2Memory = offHeap(a2.segment);
-        MemorySegment a3Memory = offHeap(a3.segment);
+        MemorySegment b0Memory = from(b0), a0Memory = from(a0);
+        MemorySegment a1Memory = from(a1), a2Memory = from(a2);
+        MemorySegment a3Memory = from(a3);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, b0.offset + i, ORDER);
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, a0.offset + i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, i, ORDER);
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, i, ORDER);
             s00 = fma(x0, y0, s00);
-            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, a1.offset + i, ORDER);
+            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, i, ORDER);
             s10 = fma(x1, y0, s10);
-            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, a2.offset + i, ORDER);
+            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, i, ORDER);
             s20 = fma(x2, y0, s20);
-            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, a3.offset + i, ORDER);
+            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, i, ORDER);
             s30 = fma(x3, y0, s30);
         }
         s00.intoArray(lanes, at);
@@ -75,24 +94,24 @@ final class PanelLoops {
     static void dots4x2(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at, int gap) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip b0 = b[from], b1 = b[from + 1];
-        MemorySegment b0Memory = offHeap(b0.segment), b1Memory = offHeap(b1.segment);
-        MemorySegment a0Memory = offHeap(a0.segment), a1Memory = offHeap(a1.segment);
-        MemorySegment a2Memory = offHeap(a2.segment), a3Memory = offHeap(a3.segment);
+        MemorySegment b0Memory = from(b0), b1Memory = from(b1);
+        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
+        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         DoubleVector s01 = s00, s11 = s00, s21 = s00, s31 = s00;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, b0.offset + i, ORDER);
-            DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1Memory, b1.offset + i, ORDER);
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, a0.offset + i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, i, ORDER);
+            DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1Memory, i, ORDER);
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, i, ORDER);
             s00 = fma(x0, y0, s00);
             s01 = fma(x0, y1, s01);
-            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, a1.offset + i, ORDER);
+            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, i, ORDER);
             s10 = fma(x1, y0, s10);
             s11 = fma(x1, y1, s11);
-            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, a2.offset + i, ORDER);
+            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, i, ORDER);
             s20 = fma(x2, y0, s20);
             s21 = fma(x2, y1, s21);
-            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, a3.offset + i, ORDER);
+            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, i, ORDER);
             s30 = fma(x3, y0, s30);
             s31 = fma(x3, y1, s31);
         }
@@ -109,30 +128,30 @@ final class PanelLoops {
     static void dots4x3(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at, int gap) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip b0 = b[from], b1 = b[from + 1], b2 = b[from + 2];
-        MemorySegment b0Memory = offHeap(b0.segment), b1Memory = offHeap(b1.segment);
-        MemorySegment b2Memory = offHeap(b2.segment), a0Memory = offHeap(a0.segment);
-        MemorySegment a1Memory = offHeap(a1.segment), a2Memory = offHeap(a2.segment);
-        MemorySegment a3Memory = offHeap(a3.segment);
+        MemorySegment b0Memory = from(b0), b1Memory = from(b1);
+        MemorySegment b2Memory = from(b2), a0Memory = from(a0);
+        MemorySegment a1Memory = from(a1), a2Memory = from(a2);
+        MemorySegment a3Memory = from(a3);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         DoubleVector s01 = s00, s11 = s00, s21 = s00, s31 = s00;
         DoubleVector s02 = s00, s12 = s00, s22 = s00, s32 = s00;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, b0.offset + i, ORDER);
-            DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1Memory, b1.offset + i, ORDER);
-            DoubleVector y2 = DoubleVector.fromMemorySegment(D, b2Memory, b2.offset + i, ORDER);
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, a0.offset + i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, i, ORDER);
+            DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1Memory, i, ORDER);
+            DoubleVector y2 = DoubleVector.fromMemorySegment(D, b2Memory, i, ORDER);
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, i, ORDER);
             s00 = fma(x0, y0, s00);
             s01 = fma(x0, y1, s01);
             s02 = fma(x0, y2, s02);
-            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, a1.offset + i, ORDER);
+            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, i, ORDER);
             s10 = fma(x1, y0, s10);
             s11 = fma(x1, y1, s11);
             s12 = fma(x1, y2, s12);
-            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, a2.offset + i, ORDER);
+            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, i, ORDER);
             s20 = fma(x2, y0, s20);
             s21 = fma(x2, y1, s21);
             s22 = fma(x2, y2, s22);
-            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, a3.offset + i, ORDER);
+            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, i, ORDER);
             s30 = fma(x3, y0, s30);
             s31 = fma(x3, y1, s31);
             s32 = fma(x3, y2, s32);
@@ -154,53 +173,53 @@ final class PanelLoops {
     static void add4x1(Strip[] a, int first, double[] w, Strip[] out, int from, int bytes) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip out0 = out[from];
-        MemorySegment a0Memory = offHeap(a0.segment), a1Memory = offHeap(a1.segment);
-        MemorySegment a2Memory = offHeap(a2.segment), a3Memory = offHeap(a3.segment);
-        MemorySegment out0Memory = offHeap(out0.segment);
+        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
+        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
+        MemorySegment out0Memory = from(out0);
         DoubleVector w00 = DoubleVector.broadcast(D, w[0]), w10 = DoubleVector.broadcast(D, w[1]);
         DoubleVector w20 = DoubleVector.broadcast(D, w[2]), w30 = DoubleVector.broadcast(D, w[3]);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, a0.offset + i, ORDER);
-            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, a1.offset + i, ORDER);
-            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, a2.offset + i, ORDER);
-            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, a3.offset + i, ORDER);
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, out0Memory, out0.offset + i, ORDER);
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, i, ORDER);
+            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, i, ORDER);
+            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, i, ORDER);
+            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, out0Memory, i, ORDER);
             y0 = fma(x3, w30, fma(x2, w20, fma(x1, w10, fma(x0, w00, y0))));
-            y0.intoMemorySegment(out0Memory, out0.offset + i, ORDER);
+            y0.intoMemorySegment(out0Memory, i, ORDER);
         }
     }
 
     static void add4x2(Strip[] a, int first, double[] w, Strip[] out, int from, int bytes) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip out0 = out[from], out1 = out[from + 1];
-        MemorySegment a0Memory = offHeap(a0.segment), a1Memory = offHeap(a1.segment);
-        MemorySegment a2Memory = offHeap(a2.segment), a3Memory = offHeap(a3.segment);
-        MemorySegment out0Memory = offHeap(out0.segment), out1Memory = offHeap(out1.segment);
+        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
+        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
+        MemorySegment out0Memory = from(out0), out1Memory = from(out1);
         DoubleVector w00 = DoubleVector.broadcast(D, w[0]), w10 = DoubleVector.broadcast(D, w[1]);
         DoubleVector w20 = DoubleVector.broadcast(D, w[2]), w30 = DoubleVector.broadcast(D, w[3]);
         DoubleVector w01 = DoubleVector.broadcast(D, w[4]), w11 = DoubleVector.broadcast(D, w[5]);
         DoubleVector w21 = DoubleVector.broadcast(D, w[6]), w31 = DoubleVector.broadcast(D, w[7]);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, a0.offset + i, ORDER);
-            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, a1.offset + i, ORDER);
-            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, a2.offset + i, ORDER);
-            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, a3.offset + i, ORDER);
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, out0Memory, out0.offset + i, ORDER);
-            DoubleVector y1 = DoubleVector.fromMemorySegment(D, out1Memory, out1.offset + i, ORDER);
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, i, ORDER);
+            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, i, ORDER);
+            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, i, ORDER);
+            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, out0Memory, i, ORDER);
+            DoubleVector y1 = DoubleVector.fromMemorySegment(D, out1Memory, i, ORDER);
             y0 = fma(x3, w30, fma(x2, w20, fma(x1, w10, fma(x0, w00, y0))));
             y1 = fma(x3, w31, fma(x2, w21, fma(x1, w11, fma(x0, w01, y1))));
-            y0.intoMemorySegment(out0Memory, out0.offset + i, ORDER);
-            y1.intoMemorySegment(out1Memory, out1.offset + i, ORDER);
+            y0.intoMemorySegment(out0Memory, i, ORDER);
+            y1.intoMemorySegment(out1Memory, i, ORDER);
         }
     }
 
     static void add4x4(Strip[] a, int first, double[] w, Strip[] out, int from, int bytes) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip out0 = out[from], out1 = out[from + 1], out2 = out[from + 2], out3 = out[from + 3];
-        MemorySegment a0Memory = offHeap(a0.segment), a1Memory = offHeap(a1.segment);
-        MemorySegment a2Memory = offHeap(a2.segment), a3Memory = offHeap(a3.segment);
-        MemorySegment out0Memory = offHeap(out0.segment), out1Memory = offHeap(out1.segment);
-        MemorySegment out2Memory = offHeap(out2.segment), out3Memory = offHeap(out3.segment);
+        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
+        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
+        MemorySegment out0Memory = from(out0), out1Memory = from(out1);
+        MemorySegment out2Memory = from(out2), out3Memory = from(out3);
         DoubleVector w00 = DoubleVector.broadcast(D, w[0]), w10 = DoubleVector.broadcast(D, w[1]);
         DoubleVector w20 = DoubleVector.broadcast(D, w[2]), w30 = DoubleVector.broadcast(D, w[3]);
         DoubleVector w01 = DoubleVector.broadcast(D, w[4]), w11 = DoubleVector.broadcast(D, w[5]);
@@ -210,22 +229,22 @@ final class PanelLoops {
         DoubleVector w03 = DoubleVector.broadcast(D, w[12]), w13 = DoubleVector.broadcast(D, w[13]);
         DoubleVector w23 = DoubleVector.broadcast(D, w[14]), w33 = DoubleVector.broadcast(D, w[15]);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, a0.offset + i, ORDER);
-            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, a1.offset + i, ORDER);
-            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, a2.offset + i, ORDER);
-            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, a3.offset + i, ORDER);
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, out0Memory, out0.offset + i, ORDER);
-            DoubleVector y1 = DoubleVector.fromMemorySegment(D, out1Memory, out1.offset + i, ORDER);
-            DoubleVector y2 = DoubleVector.fromMemorySegment(D, out2Memory, out2.offset + i, ORDER);
-            DoubleVector y3 = DoubleVector.fromMemorySegment(D, out3Memory, out3.offset + i, ORDER);
+            DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0Memory, i, ORDER);
+            DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1Memory, i, ORDER);
+            DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2Memory, i, ORDER);
+            DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3Memory, i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, out0Memory, i, ORDER);
+            DoubleVector y1 = DoubleVector.fromMemorySegment(D, out1Memory, i, ORDER);
+            DoubleVector y2 = DoubleVector.fromMemorySegment(D, out2Memory, i, ORDER);
+            DoubleVector y3 = DoubleVector.fromMemorySegment(D, out3Memory, i, ORDER);
             y0 = fma(x3, w30, fma(x2, w20, fma(x1, w10, fma(x0, w00, y0))));
             y1 = fma(x3, w31, fma(x2, w21, fma(x1, w11, fma(x0, w01, y1))));
             y2 = fma(x3, w32, fma(x2, w22, fma(x1, w12, fma(x0, w02, y2))));
             y3 = fma(x3, w33, fma(x2, w23, fma(x1, w13, fma(x0, w03, y3))));
-            y0.intoMemorySegment(out0Memory, out0.offset + i, ORDER);
-            y1.intoMemorySegment(out1Memory, out1.offset + i, ORDER);
-            y2.intoMemorySegment(out2Memory, out2.offset + i, ORDER);
-            y3.intoMemorySegment(out3Memory, out3.offset + i, ORDER);
+            y0.intoMemorySegment(out0Memory, i, ORDER);
+            y1.intoMemorySegment(out1Memory, i, ORDER);
+            y2.intoMemorySegment(out2Memory, i, ORDER);
+            y3.intoMemorySegment(out3Memory, i, ORDER);
         }
     }
 }

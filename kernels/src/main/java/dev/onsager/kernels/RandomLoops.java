@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.L;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.from;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
@@ -60,7 +60,7 @@ final class RandomLoops {
 
     /** Thirteen rounds, written out: C2 inlines any number of the Vector API's own calls, but not of helpers. */
     static void threefry(RandomStream source, long counter, Strip first, Strip second, int bytes) {
-        MemorySegment firstMemory = offHeap(first.segment), secondMemory = offHeap(second.segment);
+        MemorySegment firstMemory = from(first), secondMemory = from(second);
         long k0 = source.seed(), k1 = source.trial(), k2 = KEY_PARITY ^ k0 ^ k1;
         LongVector counters = LongVector.fromArray(L, LANE_NUMBERS, 0).add(counter + k0);
         LongVector stream = LongVector.broadcast(L, source.stream() + k1);
@@ -90,8 +90,8 @@ final class RandomLoops {
             b = b.lanewise(ROL, 31).lanewise(XOR, a).add(k1 + 3);
             a = a.add(k0).add(b);
             b = b.lanewise(ROL, 16).lanewise(XOR, a);
-            a.intoMemorySegment(firstMemory, first.offset + i, ORDER);
-            b.intoMemorySegment(secondMemory, second.offset + i, ORDER);
+            a.intoMemorySegment(firstMemory, i, ORDER);
+            b.intoMemorySegment(secondMemory, i, ORDER);
             counters = counters.add(COUNT);
         }
     }
@@ -106,12 +106,12 @@ final class RandomLoops {
 
     /** The angle, doubled, covers a half circle; its lowest bit mirrors that to the other half. */
     private static void toPairs(Scratch s, Strip out, int bytes) {
-        MemorySegment outMemory = offHeap(out.segment);
+        MemorySegment outMemory = from(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector radius = load(s.t4, i).mul(-2.0).sqrt(), sin = load(s.t2, i), cos = load(s.t3, i);
             LongVector mirror = load(s.t5, i).reinterpretAsLongs().lanewise(LSHL, 63);
             LongVector across = cos.sub(sin).mul(cos.add(sin)).mul(radius).reinterpretAsLongs();
-            long at = out.offset + Inline.spread(i);
+            long at = Inline.spread(i);
             across.lanewise(XOR, mirror).intoMemorySegment(outMemory, at, ORDER);
             sin.add(sin).mul(cos).mul(radius).intoMemorySegment(outMemory, at + HALF_GROUP_BYTES, ORDER);
         }

@@ -47,42 +47,48 @@ final class SymvLoops {
         double[] w = band.weights, sums = band.sums;
         long x = band.x, y = band.y;
         for (int c = 0; c < count; c += 8) {
-            int from = band.from[c / 8], to = band.to[c / 8];
-            long a0 = starts[c], a1 = starts[c + 1], a2 = starts[c + 2], a3 = starts[c + 3];
-            long a4 = starts[c + 4], a5 = starts[c + 5], a6 = starts[c + 6], a7 = starts[c + 7];
+            int from = band.from[c / 8], bytes = band.to[c / 8] - from;
+MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
+
+            MemorySegment a0 = a.asSlice(starts[c] + from), a1 = a.asSlice(starts[c + 1] + from);
+MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
+
+            MemorySegment a4 = a.asSlice(starts[c + 4] + from), a5 = a.asSlice(starts[c + 5] + from);
+MemorySegment a6 = a.asSlice(starts[c + 6] + from), a7 = a.asSlice(starts[c + 7] + from);
+
             DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
             DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
             DoubleVector w4 = DoubleVector.broadcast(D, w[c + 4]), w5 = DoubleVector.broadcast(D, w[c + 5]);
             DoubleVector w6 = DoubleVector.broadcast(D, w[c + 6]), w7 = DoubleVector.broadcast(D, w[c + 7]);
             DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
-            for (int i = from; i < to; i += BYTES) {
-                DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x + i, ORDER);
-                DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y + i, ORDER);
-                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a, a0 + i, ORDER);
+            for (int i = 0; i < bytes; i += BYTES) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, xRows, i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
                 s0 = fma(e0, xs, s0);
                 ys = fma(e0, w0, ys);
-                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a, a1 + i, ORDER);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 s1 = fma(e1, xs, s1);
                 ys = fma(e1, w1, ys);
-                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a, a2 + i, ORDER);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
                 s2 = fma(e2, xs, s2);
                 ys = fma(e2, w2, ys);
-                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a, a3 + i, ORDER);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
                 s3 = fma(e3, xs, s3);
                 ys = fma(e3, w3, ys);
-                DoubleVector e4 = DoubleVector.fromMemorySegment(D, a, a4 + i, ORDER);
+                DoubleVector e4 = DoubleVector.fromMemorySegment(D, a4, i, ORDER);
                 s4 = fma(e4, xs, s4);
                 ys = fma(e4, w4, ys);
-                DoubleVector e5 = DoubleVector.fromMemorySegment(D, a, a5 + i, ORDER);
+                DoubleVector e5 = DoubleVector.fromMemorySegment(D, a5, i, ORDER);
                 s5 = fma(e5, xs, s5);
                 ys = fma(e5, w5, ys);
-                DoubleVector e6 = DoubleVector.fromMemorySegment(D, a, a6 + i, ORDER);
+                DoubleVector e6 = DoubleVector.fromMemorySegment(D, a6, i, ORDER);
                 s6 = fma(e6, xs, s6);
                 ys = fma(e6, w6, ys);
-                DoubleVector e7 = DoubleVector.fromMemorySegment(D, a, a7 + i, ORDER);
+                DoubleVector e7 = DoubleVector.fromMemorySegment(D, a7, i, ORDER);
                 s7 = fma(e7, xs, s7);
                 ys = fma(e7, w7, ys);
-                ys.intoMemorySegment(work, y + i, ORDER);
+                ys.intoMemorySegment(yRows, i, ORDER);
             }
             s0.intoArray(sums, c * COUNT);
             s1.intoArray(sums, (c + 1) * COUNT);
@@ -100,27 +106,31 @@ final class SymvLoops {
         double[] w = band.weights, sums = band.sums;
         long x = band.x, y = band.y;
         for (int c = 0; c < count; c += 4) {
-            int from = band.from[c / 8], to = band.to[c / 8];
-            long a0 = starts[c], a1 = starts[c + 1], a2 = starts[c + 2], a3 = starts[c + 3];
+            int from = band.from[c / 8], bytes = band.to[c / 8] - from;
+MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
+
+            MemorySegment a0 = a.asSlice(starts[c] + from), a1 = a.asSlice(starts[c + 1] + from);
+MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
+
             DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
             DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
             DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0;
-            for (int i = from; i < to; i += BYTES) {
-                DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x + i, ORDER);
-                DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y + i, ORDER);
-                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a, a0 + i, ORDER);
+            for (int i = 0; i < bytes; i += BYTES) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, xRows, i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
                 s0 = fma(e0, xs, s0);
                 ys = fma(e0, w0, ys);
-                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a, a1 + i, ORDER);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 s1 = fma(e1, xs, s1);
                 ys = fma(e1, w1, ys);
-                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a, a2 + i, ORDER);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
                 s2 = fma(e2, xs, s2);
                 ys = fma(e2, w2, ys);
-                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a, a3 + i, ORDER);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
                 s3 = fma(e3, xs, s3);
                 ys = fma(e3, w3, ys);
-                ys.intoMemorySegment(work, y + i, ORDER);
+                ys.intoMemorySegment(yRows, i, ORDER);
             }
             s0.intoArray(sums, c * COUNT);
             s1.intoArray(sums, (c + 1) * COUNT);
@@ -134,41 +144,46 @@ final class SymvLoops {
         double[] w = band.weights, sums = band.sums;
         long x = band.x, y = band.y, u = x + band.gap, v = y + band.gap;
         for (int c = 0; c < count; c += 4) {
-            int from = band.from[c / 8], to = band.to[c / 8];
-            long a0 = starts[c], a1 = starts[c + 1], a2 = starts[c + 2], a3 = starts[c + 3];
+            int from = band.from[c / 8], bytes = band.to[c / 8] - from;
+MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
+MemorySegment uRows = work.asSlice(u + from), vRows = work.asSlice(v + from);
+
+            MemorySegment a0 = a.asSlice(starts[c] + from), a1 = a.asSlice(starts[c + 1] + from);
+MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
+
             DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
             DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
             DoubleVector w4 = DoubleVector.broadcast(D, w[c + BATCH]), w5 = DoubleVector.broadcast(D, w[c + BATCH + 1]);
             DoubleVector w6 = DoubleVector.broadcast(D, w[c + BATCH + 2]),
                     w7 = DoubleVector.broadcast(D, w[c + BATCH + 3]);
             DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
-            for (int i = from; i < to; i += BYTES) {
-                DoubleVector xs = DoubleVector.fromMemorySegment(D, work, x + i, ORDER);
-                DoubleVector ys = DoubleVector.fromMemorySegment(D, work, y + i, ORDER);
-                DoubleVector us = DoubleVector.fromMemorySegment(D, work, u + i, ORDER);
-                DoubleVector vs = DoubleVector.fromMemorySegment(D, work, v + i, ORDER);
-                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a, a0 + i, ORDER);
+            for (int i = 0; i < bytes; i += BYTES) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, xRows, i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, i, ORDER);
+                DoubleVector us = DoubleVector.fromMemorySegment(D, uRows, i, ORDER);
+                DoubleVector vs = DoubleVector.fromMemorySegment(D, vRows, i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
                 s0 = fma(e0, xs, s0);
                 ys = fma(e0, w0, ys);
                 s4 = fma(e0, us, s4);
                 vs = fma(e0, w4, vs);
-                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a, a1 + i, ORDER);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 s1 = fma(e1, xs, s1);
                 ys = fma(e1, w1, ys);
                 s5 = fma(e1, us, s5);
                 vs = fma(e1, w5, vs);
-                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a, a2 + i, ORDER);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
                 s2 = fma(e2, xs, s2);
                 ys = fma(e2, w2, ys);
                 s6 = fma(e2, us, s6);
                 vs = fma(e2, w6, vs);
-                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a, a3 + i, ORDER);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
                 s3 = fma(e3, xs, s3);
                 ys = fma(e3, w3, ys);
                 s7 = fma(e3, us, s7);
                 vs = fma(e3, w7, vs);
-                ys.intoMemorySegment(work, y + i, ORDER);
-                vs.intoMemorySegment(work, v + i, ORDER);
+                ys.intoMemorySegment(yRows, i, ORDER);
+                vs.intoMemorySegment(vRows, i, ORDER);
             }
             s0.intoArray(sums, c * COUNT);
             s1.intoArray(sums, (c + 1) * COUNT);

@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.offHeap;
+import static dev.onsager.kernels.Lanes.from;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -54,7 +54,7 @@ final class TrigonometricLoops {
 
     /** Both functions for angles within π/4 of 0. */
     static void nearZero(Strip angle, Strip sin, Strip cos, int bytes) {
-        MemorySegment sinMemory = offHeap(sin.segment), cosMemory = offHeap(cos.segment);
+        MemorySegment sinMemory = from(sin), cosMemory = from(cos);
         double[] a = Polynomials.SIN, b = Polynomials.COS;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector r = load(angle, i), z = r.mul(r);
@@ -62,8 +62,8 @@ final class TrigonometricLoops {
             p = fma(fma(fma(fma(p, z, a[3]), z, a[4]), z, a[5]), z.mul(r), r);
             DoubleVector q = fma(fma(fma(DoubleVector.broadcast(D, b[0]), z, b[1]), z, b[2]), z, b[3]);
             q = fma(fma(fma(fma(q, z, b[4]), z, b[5]), z, b[6]), z, 1.0);
-            p.intoMemorySegment(sinMemory, sin.offset + i, ORDER);
-            q.intoMemorySegment(cosMemory, cos.offset + i, ORDER);
+            p.intoMemorySegment(sinMemory, i, ORDER);
+            q.intoMemorySegment(cosMemory, i, ORDER);
         }
     }
 }

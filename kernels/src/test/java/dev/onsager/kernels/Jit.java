@@ -11,7 +11,7 @@ final class Jit {
     private static final int CALLS = 10;
 
     /** Only ends the wait for a loop that never stops allocating; ample on a loaded machine. */
-    private static final long PATIENCE_NANOS = 120_000_000_000L;
+    private static final long PATIENCE_NANOS = 40_000_000_000L;
 
     private Jit() {}
 

@@ -15,7 +15,7 @@ import java.util.List;
  */
 public final class FormulaSide implements ConvexSide {
     /** After a Newton step this small, the error is its square. Next to a kink it is the step itself. */
-    private static final double SMOOTH_TOLERANCE = 1e-8, KINK_TOLERANCE = 1e-14;
+    private static final double SMOOTH_TOLERANCE = 1e-6, KINK_TOLERANCE = 1e-14;
 
     /** Queues the values of the formula's nodes. */
     public interface Evaluator {

@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.from;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.GE;
@@ -116,7 +116,7 @@ final class ArithmeticLoops {
      * {@code bytes}, so both strips must be {@link Scratch} buffers.
      */
     static void polynomial(double[] coefficients, Strip x, Strip out, int bytes) {
-        MemorySegment outMemory = from(out);
+        MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += 4 * BYTES) {
             DoubleVector x0 = load(x, i), x1 = load(x, i + BYTES);
             DoubleVector x2 = load(x, i + 2 * BYTES), x3 = load(x, i + 3 * BYTES);

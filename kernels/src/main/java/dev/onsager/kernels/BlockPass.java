@@ -66,7 +66,7 @@ final class BlockPass implements Workers.Task {
         int size = (done + width) * width;
         // Few new columns are bound by memory, which likes long runs; many need their block in the second-level cache.
         blockRows = width <= 2 && !(solve && measure) ? 4096 : done + width <= 64 ? 1024 : 512;
-long blocks = Math.ceilDiv(matrix.rows(), blockRows);
+        long blocks = Math.ceilDiv(matrix.rows(), blockRows);
         int parts = Math.clamp(blocks < 4 ? blocks : blocks / 4 * 2, 1, MAX_PARTS);
         partRows = Math.ceilDiv(matrix.rows(), 8L * parts) * 8;
         for (int part = 0; measure && part < parts; part++) {
@@ -113,7 +113,10 @@ long blocks = Math.ceilDiv(matrix.rows(), blockRows);
                     lane.in.add(matrix.segment(), matrix.index(row + solved, i));
                     lane.triangle[1 + i - first] = weights[at + i] * lane.triangle[0];
                 }
-                lane.in.combine(0, lane.triangle, 0, lane.out.of(matrix, row + solved, j, j + 1), rows - solved); } } }
+                lane.in.combine(0, lane.triangle, 0, lane.out.of(matrix, row + solved, j, j + 1), rows - solved);
+            }
+        }
+    }
 
     /** Solves the whole vectors of the four columns in {@code lane.out}, and returns how many rows that was. */
     private int solveFour(Lane lane, int first, int rows) {

@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.from;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -158,7 +158,7 @@ final class ExponentialLoops {
     }
 
     private static void expm1NearZero(Strip x, int bytes) {
-        MemorySegment xMemory = from(x);
+        MemorySegment xMemory = memoryOf(x);
         double[] c = Polynomials.EXP;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector r = load(x, i);
@@ -187,7 +187,7 @@ final class ExponentialLoops {
 
     /** ln(1 + f) = 2 atanh(s) with s = f/(2 + f), arranged as f − s(f − R) so that the leading term is exact. */
     private static void finishLog(Strip fs, Strip ks, Strip out, int bytes) {
-        MemorySegment outMemory = from(out);
+        MemorySegment outMemory = memoryOf(out);
         double[] c = Polynomials.LOG;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector f = load(fs, i), k = load(ks, i);

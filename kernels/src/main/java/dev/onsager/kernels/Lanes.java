@@ -61,7 +61,7 @@ final class Lanes {
      * A strip's memory from its start on. C2 removes the slice, and is left with one register for each stream; with an
      * offset added in the loop, it spends three instructions on each address.
      */
-    static MemorySegment from(Strip strip) {
+    static MemorySegment memoryOf(Strip strip) {
         return offHeap(strip.segment).asSlice(strip.offset);
     }
 

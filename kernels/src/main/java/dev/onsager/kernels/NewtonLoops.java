@@ -4,7 +4,7 @@ import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.from;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 
@@ -24,16 +24,16 @@ final class NewtonLoops {
     static boolean step(double a, double b, double tolerance, double bisectAbove, Panel given, Panel state, int count) {
         Strip ms = given.column(0), gs = given.column(1), hs = given.column(2);
         Strip ss = state.column(0), lows = state.column(1), highs = state.column(2), outs = state.column(3);
-        MemorySegment mMemory = from(ms), gMemory = from(gs), hMemory = from(hs);
-        MemorySegment sMemory = from(ss), outMemory = from(outs);
-        MemorySegment lowMemory = from(lows), highMemory = from(highs);
+        MemorySegment mMemory = memoryOf(ms), gMemory = memoryOf(gs), hMemory = memoryOf(hs);
+        MemorySegment sMemory = memoryOf(ss), outMemory = memoryOf(outs);
+        MemorySegment lowMemory = memoryOf(lows), highMemory = memoryOf(highs);
         DoubleVector index = DoubleVector.fromArray(D, LANE_NUMBERS, 0), unsolved = DoubleVector.zero(D);
         double inverse = 1 / a;
         for (int i = 0; i < count * Double.BYTES; i += BYTES) {
             DoubleVector m = DoubleVector.fromMemorySegment(D, mMemory, i, ORDER);
             DoubleVector g = DoubleVector.fromMemorySegment(D, gMemory, i, ORDER);
-            DoubleVector h = DoubleVector.fromMemorySegment(D, hMemory, i, ORDER)
-                    .abs();
+            DoubleVector h =
+                    DoubleVector.fromMemorySegment(D, hMemory, i, ORDER).abs();
             DoubleVector s = DoubleVector.fromMemorySegment(D, sMemory, i, ORDER);
             DoubleVector low = DoubleVector.fromMemorySegment(D, lowMemory, i, ORDER);
             DoubleVector high = DoubleVector.fromMemorySegment(D, highMemory, i, ORDER);

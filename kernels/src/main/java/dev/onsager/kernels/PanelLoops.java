@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.from;
+import static dev.onsager.kernels.Lanes.memoryOf;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
@@ -18,7 +18,7 @@ final class PanelLoops {
     private PanelLoops() {}
 
     static void fill(Strip out, double value, int bytes) {
-        MemorySegment outMemory = from(out);
+        MemorySegment outMemory = memoryOf(out);
         DoubleVector v = DoubleVector.broadcast(D, value);
         for (int i = 0; i < bytes; i += BYTES) {
             v.intoMemorySegment(outMemory, i, ORDER);
@@ -27,7 +27,7 @@ final class PanelLoops {
 
     /** out = c + a·x. */
     static void affine(double c, double a, Strip x, Strip out, int bytes) {
-        MemorySegment xMemory = from(x), outMemory = from(out);
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         DoubleVector cs = DoubleVector.broadcast(D, c), as = DoubleVector.broadcast(D, a);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector xs = DoubleVector.fromMemorySegment(D, xMemory, i, ORDER);
@@ -37,8 +37,8 @@ final class PanelLoops {
 
     /** out = c + a·x + b·y. */
     static void affine(double c, double a, Strip x, double b, Strip y, Strip out, int bytes) {
-        MemorySegment xMemory = from(x), yMemory = from(y);
-        MemorySegment outMemory = from(out);
+        MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y);
+        MemorySegment outMemory = memoryOf(out);
         DoubleVector cs = DoubleVector.broadcast(D, c);
         DoubleVector as = DoubleVector.broadcast(D, a), bs = DoubleVector.broadcast(D, b);
         for (int i = 0; i < bytes; i += BYTES) {
@@ -50,15 +50,17 @@ final class PanelLoops {
 
     /** Substitution within four columns. {@code t} holds their inverse pivots, then T's six other entries, negated. */
     static void solve4(Strip[] x, double[] t, int bytes) {
-        MemorySegment m0 = from(x[0]), m1 = from(x[1]), m2 = from(x[2]), m3 = from(x[3]);
+        MemorySegment m0 = memoryOf(x[0]), m1 = memoryOf(x[1]), m2 = memoryOf(x[2]), m3 = memoryOf(x[3]);
         DoubleVector t01 = DoubleVector.broadcast(D, t[4]), t02 = DoubleVector.broadcast(D, t[5]);
         DoubleVector t12 = DoubleVector.broadcast(D, t[6]), t03 = DoubleVector.broadcast(D, t[7]);
         DoubleVector t13 = DoubleVector.broadcast(D, t[8]), t23 = DoubleVector.broadcast(D, t[9]);
         double i0 = t[0], i1 = t[1], i2 = t[2], i3 = t[3];
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector x0 = DoubleVector.fromMemorySegment(D, m0, i, ORDER).mul(i0);
-            DoubleVector x1 = fma(x0, t01, DoubleVector.fromMemorySegment(D, m1, i, ORDER)).mul(i1);
-            DoubleVector x2 = fma(x1, t12, fma(x0, t02, DoubleVector.fromMemorySegment(D, m2, i, ORDER))).mul(i2);
+            DoubleVector x1 = fma(x0, t01, DoubleVector.fromMemorySegment(D, m1, i, ORDER))
+                    .mul(i1);
+            DoubleVector x2 = fma(x1, t12, fma(x0, t02, DoubleVector.fromMemorySegment(D, m2, i, ORDER)))
+                    .mul(i2);
             DoubleVector x3 = fma(x1, t13, fma(x0, t03, DoubleVector.fromMemorySegment(D, m3, i, ORDER)));
             x0.intoMemorySegment(m0, i, ORDER);
             x1.intoMemorySegment(m1, i, ORDER);
@@ -70,9 +72,9 @@ final class PanelLoops {
     static void dots4x1(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip b0 = b[from];
-        MemorySegment b0Memory = from(b0), a0Memory = from(a0);
-        MemorySegment a1Memory = from(a1), a2Memory = from(a2);
-        MemorySegment a3Memory = from(a3);
+        MemorySegment b0Memory = memoryOf(b0), a0Memory = memoryOf(a0);
+        MemorySegment a1Memory = memoryOf(a1), a2Memory = memoryOf(a2);
+        MemorySegment a3Memory = memoryOf(a3);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0Memory, i, ORDER);
@@ -94,9 +96,9 @@ final class PanelLoops {
     static void dots4x2(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at, int gap) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip b0 = b[from], b1 = b[from + 1];
-        MemorySegment b0Memory = from(b0), b1Memory = from(b1);
-        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
-        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
+        MemorySegment b0Memory = memoryOf(b0), b1Memory = memoryOf(b1);
+        MemorySegment a0Memory = memoryOf(a0), a1Memory = memoryOf(a1);
+        MemorySegment a2Memory = memoryOf(a2), a3Memory = memoryOf(a3);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         DoubleVector s01 = s00, s11 = s00, s21 = s00, s31 = s00;
         for (int i = 0; i < bytes; i += BYTES) {
@@ -128,10 +130,10 @@ final class PanelLoops {
     static void dots4x3(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at, int gap) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip b0 = b[from], b1 = b[from + 1], b2 = b[from + 2];
-        MemorySegment b0Memory = from(b0), b1Memory = from(b1);
-        MemorySegment b2Memory = from(b2), a0Memory = from(a0);
-        MemorySegment a1Memory = from(a1), a2Memory = from(a2);
-        MemorySegment a3Memory = from(a3);
+        MemorySegment b0Memory = memoryOf(b0), b1Memory = memoryOf(b1);
+        MemorySegment b2Memory = memoryOf(b2), a0Memory = memoryOf(a0);
+        MemorySegment a1Memory = memoryOf(a1), a2Memory = memoryOf(a2);
+        MemorySegment a3Memory = memoryOf(a3);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         DoubleVector s01 = s00, s11 = s00, s21 = s00, s31 = s00;
         DoubleVector s02 = s00, s12 = s00, s22 = s00, s32 = s00;
@@ -173,9 +175,9 @@ final class PanelLoops {
     static void add4x1(Strip[] a, int first, double[] w, Strip[] out, int from, int bytes) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip out0 = out[from];
-        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
-        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
-        MemorySegment out0Memory = from(out0);
+        MemorySegment a0Memory = memoryOf(a0), a1Memory = memoryOf(a1);
+        MemorySegment a2Memory = memoryOf(a2), a3Memory = memoryOf(a3);
+        MemorySegment out0Memory = memoryOf(out0);
         DoubleVector w00 = DoubleVector.broadcast(D, w[0]), w10 = DoubleVector.broadcast(D, w[1]);
         DoubleVector w20 = DoubleVector.broadcast(D, w[2]), w30 = DoubleVector.broadcast(D, w[3]);
         for (int i = 0; i < bytes; i += BYTES) {
@@ -192,9 +194,9 @@ final class PanelLoops {
     static void add4x2(Strip[] a, int first, double[] w, Strip[] out, int from, int bytes) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip out0 = out[from], out1 = out[from + 1];
-        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
-        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
-        MemorySegment out0Memory = from(out0), out1Memory = from(out1);
+        MemorySegment a0Memory = memoryOf(a0), a1Memory = memoryOf(a1);
+        MemorySegment a2Memory = memoryOf(a2), a3Memory = memoryOf(a3);
+        MemorySegment out0Memory = memoryOf(out0), out1Memory = memoryOf(out1);
         DoubleVector w00 = DoubleVector.broadcast(D, w[0]), w10 = DoubleVector.broadcast(D, w[1]);
         DoubleVector w20 = DoubleVector.broadcast(D, w[2]), w30 = DoubleVector.broadcast(D, w[3]);
         DoubleVector w01 = DoubleVector.broadcast(D, w[4]), w11 = DoubleVector.broadcast(D, w[5]);
@@ -216,10 +218,10 @@ final class PanelLoops {
     static void add4x4(Strip[] a, int first, double[] w, Strip[] out, int from, int bytes) {
         Strip a0 = a[first], a1 = a[first + 1], a2 = a[first + 2], a3 = a[first + 3];
         Strip out0 = out[from], out1 = out[from + 1], out2 = out[from + 2], out3 = out[from + 3];
-        MemorySegment a0Memory = from(a0), a1Memory = from(a1);
-        MemorySegment a2Memory = from(a2), a3Memory = from(a3);
-        MemorySegment out0Memory = from(out0), out1Memory = from(out1);
-        MemorySegment out2Memory = from(out2), out3Memory = from(out3);
+        MemorySegment a0Memory = memoryOf(a0), a1Memory = memoryOf(a1);
+        MemorySegment a2Memory = memoryOf(a2), a3Memory = memoryOf(a3);
+        MemorySegment out0Memory = memoryOf(out0), out1Memory = memoryOf(out1);
+        MemorySegment out2Memory = memoryOf(out2), out3Memory = memoryOf(out3);
         DoubleVector w00 = DoubleVector.broadcast(D, w[0]), w10 = DoubleVector.broadcast(D, w[1]);
         DoubleVector w20 = DoubleVector.broadcast(D, w[2]), w30 = DoubleVector.broadcast(D, w[3]);
         DoubleVector w01 = DoubleVector.broadcast(D, w[4]), w11 = DoubleVector.broadcast(D, w[5]);

@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.L;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.from;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
@@ -60,7 +60,7 @@ final class RandomLoops {
 
     /** Thirteen rounds, written out: C2 inlines any number of the Vector API's own calls, but not of helpers. */
     static void threefry(RandomStream source, long counter, Strip first, Strip second, int bytes) {
-        MemorySegment firstMemory = from(first), secondMemory = from(second);
+        MemorySegment firstMemory = memoryOf(first), secondMemory = memoryOf(second);
         long k0 = source.seed(), k1 = source.trial(), k2 = KEY_PARITY ^ k0 ^ k1;
         LongVector counters = LongVector.fromArray(L, LANE_NUMBERS, 0).add(counter + k0);
         LongVector stream = LongVector.broadcast(L, source.stream() + k1);
@@ -106,7 +106,7 @@ final class RandomLoops {
 
     /** The angle, doubled, covers a half circle; its lowest bit mirrors that to the other half. */
     private static void toPairs(Scratch s, Strip out, int bytes) {
-        MemorySegment outMemory = from(out);
+        MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector radius = load(s.t4, i).mul(-2.0).sqrt(), sin = load(s.t2, i), cos = load(s.t3, i);
             LongVector mirror = load(s.t5, i).reinterpretAsLongs().lanewise(LSHL, 63);

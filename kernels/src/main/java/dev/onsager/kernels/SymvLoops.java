@@ -48,13 +48,13 @@ final class SymvLoops {
         long x = band.x, y = band.y;
         for (int c = 0; c < count; c += 8) {
             int from = band.from[c / 8], bytes = band.to[c / 8] - from;
-MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
+            MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
 
             MemorySegment a0 = a.asSlice(starts[c] + from), a1 = a.asSlice(starts[c + 1] + from);
-MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
+            MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
 
             MemorySegment a4 = a.asSlice(starts[c + 4] + from), a5 = a.asSlice(starts[c + 5] + from);
-MemorySegment a6 = a.asSlice(starts[c + 6] + from), a7 = a.asSlice(starts[c + 7] + from);
+            MemorySegment a6 = a.asSlice(starts[c + 6] + from), a7 = a.asSlice(starts[c + 7] + from);
 
             DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
             DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
@@ -107,10 +107,10 @@ MemorySegment a6 = a.asSlice(starts[c + 6] + from), a7 = a.asSlice(starts[c + 7]
         long x = band.x, y = band.y;
         for (int c = 0; c < count; c += 4) {
             int from = band.from[c / 8], bytes = band.to[c / 8] - from;
-MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
+            MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
 
             MemorySegment a0 = a.asSlice(starts[c] + from), a1 = a.asSlice(starts[c + 1] + from);
-MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
+            MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
 
             DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
             DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);
@@ -145,11 +145,11 @@ MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3]
         long x = band.x, y = band.y, u = x + band.gap, v = y + band.gap;
         for (int c = 0; c < count; c += 4) {
             int from = band.from[c / 8], bytes = band.to[c / 8] - from;
-MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
-MemorySegment uRows = work.asSlice(u + from), vRows = work.asSlice(v + from);
+            MemorySegment xRows = work.asSlice(x + from), yRows = work.asSlice(y + from);
+            MemorySegment uRows = work.asSlice(u + from), vRows = work.asSlice(v + from);
 
             MemorySegment a0 = a.asSlice(starts[c] + from), a1 = a.asSlice(starts[c + 1] + from);
-MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
+            MemorySegment a2 = a.asSlice(starts[c + 2] + from), a3 = a.asSlice(starts[c + 3] + from);
 
             DoubleVector w0 = DoubleVector.broadcast(D, w[c]), w1 = DoubleVector.broadcast(D, w[c + 1]);
             DoubleVector w2 = DoubleVector.broadcast(D, w[c + 2]), w3 = DoubleVector.broadcast(D, w[c + 3]);

@@ -5,7 +5,7 @@ import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
-import static dev.onsager.kernels.Lanes.from;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -54,7 +54,7 @@ final class TrigonometricLoops {
 
     /** Both functions for angles within π/4 of 0. */
     static void nearZero(Strip angle, Strip sin, Strip cos, int bytes) {
-        MemorySegment sinMemory = from(sin), cosMemory = from(cos);
+        MemorySegment sinMemory = memoryOf(sin), cosMemory = memoryOf(cos);
         double[] a = Polynomials.SIN, b = Polynomials.COS;
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector r = load(angle, i), z = r.mul(r);

@@ -1,9 +1,8 @@
 package dev.onsager.kernels;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -97,7 +96,7 @@ class EveryKernelTest extends KernelFixture {
     @ParameterizedTest
     @EnumSource
     void entrywiseFunctionsAllocateNothingWhenWarm(Entrywise function) {
- assumeTrue(COMPILES_MASKS);
+        assumeTrue(COMPILES_MASKS);
         Jit.runUntilNothingIsAllocated(call(function, arena).run());
     }
 
@@ -110,7 +109,9 @@ class EveryKernelTest extends KernelFixture {
     void compiledCodeGivesTheBitsOfTheInterpreter(@TempDir Path folder) throws Exception {
         String interpreted = Jvm.run(folder, Jvm.ownFlagsAnd("-Xint"), EveryKernelTest.class.getName());
         // Larger calls get the same loops compiled sooner.
-        calls(workers, arena, WARMING).stream().limit(COMPILES_MASKS ? Long.MAX_VALUE : 1L + Kernel.values().length).forEach(call -> Jit.runUntilNothingIsAllocated(call.run()));
+        calls(workers, arena, WARMING).stream()
+                .limit(COMPILES_MASKS ? Long.MAX_VALUE : 1L + Kernel.values().length)
+                .forEach(call -> Jit.runUntilNothingIsAllocated(call.run()));
         assertThat(interpreted.lines()).containsSequence(fingerprints(workers, arena));
     }
 

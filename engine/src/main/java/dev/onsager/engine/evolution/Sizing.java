@@ -47,7 +47,7 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
             longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
         }
         if (requested == 0 && linear) {
-            return new Sizing(2, powerOfTwoFrom(Math.max(256, 4 * widest)), 0, 0, true);
+            return new Sizing(4, powerOfTwoFrom(Math.max(128, 8 * widest)), 0, 0, true);
         }
         long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
         long total = requested > 0 ? requested : chosen;

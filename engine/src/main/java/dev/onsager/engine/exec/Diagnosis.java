@@ -58,7 +58,9 @@ final class Diagnosis {
         if (Double.isNaN(size(node))) {
             return new StepFailure(node, node.describe() + " gave NaN, from an argument outside its domain");
         }
-        return new StepFailure(node, node.describe() + " overflowed: the method diverges, or divides by zero");
+        return new StepFailure(
+                node,
+                node.describe() + " overflowed, or passed 1e154 in norm: the method diverges, or divides by zero");
     }
 
     /** The latest bad value that a node read. An earlier one is more likely to be in a branch that was not selected. */

@@ -59,10 +59,10 @@ final class Lanes {
 
     /**
      * A strip's memory from its start on. C2 removes the slice, and is left with one register for each stream; with an
-     * offset added in the loop, it spends three instructions on each address.
+     * offset added in the loop, it spends three instructions on each address. A strip of no rows may start past the end.
      */
     static MemorySegment memoryOf(Strip strip) {
-        return offHeap(strip.segment).asSlice(strip.offset);
+        return offHeap(strip.segment).asSlice(Math.min(strip.offset, strip.segment.byteSize()));
     }
 
     /** For short loops only: in a long one C2 stops inlining helpers, and the vectors are boxed. */

@@ -90,7 +90,7 @@ final class GrowthFigures {
         }
         String caption = total.label() + " against " + (sizeIsLength ? size : "its length, as " + size + " varies")
                 + ", " + RunPage.rmsOver(all.trials()) + ". Dashes are the least-squares "
-                + (lines.size() == 1 ? "line" : Text.count(lines.size(), "line")) + " on these logarithmic axes ("
+                + (lines.size() == 1 ? "line" : "lines") + " on these logarithmic axes ("
                 + String.join("; ", slopes) + "). A dimension-free error has slope 0, and a mismatched coupling ½.";
         return new Figure("coupling-" + total.name() + "-by-" + size, caption, chart);
     }

@@ -16,8 +16,13 @@ final class NewtonCg {
     /** The final gradient, relative to the larger of the first one and the terms that cancel in it. */
     private static final double TOLERANCE = 1e-8;
 
-    /** On separable data the gradient vanishes while v keeps growing, so the last step must also be this small. */
-    private static final double LAST_STEP = 1e-3;
+    /**
+     * On separable data the gradient vanishes while v keeps growing, and the curvature fades with it. Once that has fallen
+     * to the first share, the last step must be small too. At the second, rounding would make up a minimum.
+     */
+    private static final double FADED = 1e-3, VANISHED = 1e-12;
+
+    private static final double LAST_STEP = 1e-5;
 
     private static final int MAX_STEPS = 100;
     private static final int MAX_INNER_STEPS = 10_000;
@@ -51,25 +56,29 @@ final class NewtonCg {
                 fittedStep) {
             fitted.set(x.times(v.get()));
             double scale = 0;
-            boolean settled = true;
+            double mostCurvature = 0;
+ boolean settled = false;
             for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
                 scale = Math.max(scale, differentiate(u, v.get()));
                 double size = norm(gradient.get());
-                if (!Double.isFinite(size)) {
-                    break;
+                double curvature = norm(lossCurvature.get()) + norm(penaltyCurvature.get());
+                mostCurvature = Math.max(mostCurvature, curvature);
+                boolean stationary = size <= TOLERANCE * scale;
+                if (!Double.isFinite(size) || (stationary && curvature < VANISHED * mostCurvature)) {
+                    throw Unsolvable.illPosed("diverged");
                 }
-                if (quadratic || size <= TOLERANCE * scale) {
+                if (quadratic || stationary) {
                     requireUnique();
                 }
-                if (size == 0 || (size <= TOLERANCE * scale && settled)) {
+                if (stationary && (settled || curvature >= FADED * mostCurvature)) {
                     return;
                 }
-                double forcing = Math.clamp(Math.sqrt(size / scale), Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
+                double forcing = Math.clamp(Math.sqrt(size / scale), stationary ? 0 : Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
                 conjugateGradients(quadratic ? TOLERANCE * scale / 2 : forcing * size);
                 double length = quadratic ? 1 : lineSearch(v.get());
                 v.update(1, length, step.get());
                 fitted.update(1, length, fittedStep.get());
-                settled = quadratic || length * norm(step.get()) <= LAST_STEP * norm(v.get());
+                settled = length * norm(step.get()) <= LAST_STEP * norm(v.get());
             }
         }
         throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " Newton steps");

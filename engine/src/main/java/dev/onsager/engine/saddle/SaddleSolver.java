@@ -26,8 +26,19 @@ public final class SaddleSolver {
             new NewtonCg(x, loss, penalty).solve(u, v);
         } else {
             new PrimalDual(x, rowSide, columnSide).solve(u, v);
+            if (rowSide instanceof FormulaSide loss && columnSide instanceof FormulaSide penalty && isFlatBeyond(loss, penalty)) {
+                throw Unsolvable.illPosed("has a whole ray of minima");
+            }
         }
         return new Column[] {u.get().retain(), v.get().retain()};
+    }
+
+    /** Whether twice the solution is a minimum too, as for the hinge loss on separable data. */
+    private boolean isFlatBeyond(FormulaSide loss, FormulaSide penalty) {
+        try (Held twice = new Held(penalty.rows().affine(0, 2, v.get()));
+                Held slope = new Held(penalty.slope(twice.get()))) {
+            return norm(slope.get()) == 0 && norm(v.get()) > 0 && norm(slope.set(loss.slope(twice.set(x.times(twice.get()))))) == 0;
+        }
     }
 
     static double dot(Column a, Column b) {

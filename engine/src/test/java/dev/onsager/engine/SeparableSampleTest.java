@@ -33,7 +33,8 @@ class SeparableSampleTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4})
     void aTinyRidgeIsEnough(long seed) {
-        assertThat(fit(seed, SeparableSampleTest::logistic, 1e-8)).isGreaterThan(fit(seed, SeparableSampleTest::logistic, 1e-6));
+        assertThat(fit(seed, SeparableSampleTest::logistic, 1e-8))
+                .isGreaterThan(fit(seed, SeparableSampleTest::logistic, 1e-6));
     }
 
     private static Expr logistic(Expr fitted, Expr signs) {
@@ -49,12 +50,19 @@ class SeparableSampleTest {
         SplittableRandom random = new SplittableRandom(seed);
         try (Arena arena = Arena.ofShared();
                 Onsager onsager = Onsager.open(1, 1L << 30)) {
-            Matrix design = Matrix.copyOf(arena, ROWS, COLUMNS, random.doubles(ROWS * COLUMNS, -1, 1).toArray());
-            Matrix truth = Matrix.copyOf(arena, COLUMNS, 1, random.doubles(COLUMNS, -1, 1).toArray());
+            Matrix design = Matrix.copyOf(
+                    arena, ROWS, COLUMNS, random.doubles(ROWS * COLUMNS, -1, 1).toArray());
+            Matrix truth = Matrix.copyOf(
+                    arena, COLUMNS, 1, random.doubles(COLUMNS, -1, 1).toArray());
             Program program = Program.of(p -> {
                 Operator x = p.gaussian("X", design, false);
                 Expr signs = sign(x.times(p.vector(truth.segment())));
-                p.track("size", mean(x.argmin(fitted -> loss.apply(fitted, signs), w -> w.pow(2).times(ridge)).pow(2)));
+                p.track(
+                        "size",
+                        mean(x.argmin(
+                                        fitted -> loss.apply(fitted, signs),
+                                        w -> w.pow(2).times(ridge))
+                                .pow(2)));
             });
             return onsager.simulate(program, Options.DEFAULT).track("size").simulated()[0];
         }

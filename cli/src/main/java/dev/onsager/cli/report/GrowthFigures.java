@@ -1,6 +1,5 @@
 package dev.onsager.cli.report;
 
-import dev.onsager.cli.format.Text;
 import dev.onsager.cli.report.Section.Figure;
 import dev.onsager.engine.result.CouplingError;
 import dev.onsager.engine.result.Result;

@@ -57,7 +57,7 @@ final class NewtonCg {
             fitted.set(x.times(v.get()));
             double scale = 0;
             double mostCurvature = 0;
- boolean settled = false;
+            boolean settled = false;
             for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
                 scale = Math.max(scale, differentiate(u, v.get()));
                 double size = norm(gradient.get());
@@ -73,7 +73,8 @@ final class NewtonCg {
                 if (stationary && (settled || curvature >= FADED * mostCurvature)) {
                     return;
                 }
-                double forcing = Math.clamp(Math.sqrt(size / scale), stationary ? 0 : Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
+                double forcing = Math.clamp(
+                        Math.sqrt(size / scale), stationary ? 0 : Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
                 conjugateGradients(quadratic ? TOLERANCE * scale / 2 : forcing * size);
                 double length = quadratic ? 1 : lineSearch(v.get());
                 v.update(1, length, step.get());

@@ -26,7 +26,9 @@ public final class SaddleSolver {
             new NewtonCg(x, loss, penalty).solve(u, v);
         } else {
             new PrimalDual(x, rowSide, columnSide).solve(u, v);
-            if (rowSide instanceof FormulaSide loss && columnSide instanceof FormulaSide penalty && isFlatBeyond(loss, penalty)) {
+            if (rowSide instanceof FormulaSide loss
+                    && columnSide instanceof FormulaSide penalty
+                    && isFlatBeyond(loss, penalty)) {
                 throw Unsolvable.illPosed("has a whole ray of minima");
             }
         }
@@ -37,7 +39,9 @@ public final class SaddleSolver {
     private boolean isFlatBeyond(FormulaSide loss, FormulaSide penalty) {
         try (Held twice = new Held(penalty.rows().affine(0, 2, v.get()));
                 Held slope = new Held(penalty.slope(twice.get()))) {
-            return norm(slope.get()) == 0 && norm(v.get()) > 0 && norm(slope.set(loss.slope(twice.set(x.times(twice.get()))))) == 0;
+            return norm(slope.get()) == 0
+                    && norm(v.get()) > 0
+                    && norm(slope.set(loss.slope(twice.set(x.times(twice.get()))))) == 0;
         }
     }
 

@@ -31,6 +31,9 @@ final class Lanes {
     /** AVX-512 and Arm have 32 vector registers; the other x86 sets have 16. */
     static final boolean MANY_REGISTERS = COUNT == 8 || "aarch64".equals(System.getProperty("os.arch"));
 
+    /** Sixteen fmas a step need that many registers, and as products and sums they are past C2's inlining budget. */
+    static final boolean LARGE_TILES = MANY_REGISTERS && HAS_FMA;
+
     private Lanes() {}
 
     /** Never wider than the hardware, where vectors would be emulated; the loops are written for 2, 4 or 8 lanes. */

@@ -198,7 +198,7 @@ public final class Panel {
         int bytes = Lanes.wholeBytes(rows);
         padLastGroup(skip);
         for (int j = 0; j < outputs; ) {
-            int width = outputs - j >= 4 && Lanes.MANY_REGISTERS ? 4 : Math.min(2, outputs - j);
+            int width = outputs - j >= 4 && Lanes.LARGE_TILES ? 4 : Math.min(2, outputs - j);
             for (int first = skip; first < size; first += GROUP) {
                 loadWeights(first, weights, at + j * stride, stride, width);
                 switch (width) {

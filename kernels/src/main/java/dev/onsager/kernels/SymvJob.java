@@ -137,8 +137,7 @@ final class SymvJob implements Workers.Task {
         long[] starts = lane.cursor.starts;
         if (vectors == 2) {
             SymvLoops.twoByFour(a, starts, count, work, band);
-        } else if (Lanes.MANY_REGISTERS && Lanes.HAS_FMA) {
-            // With a multiplication and an addition for each fma, eight columns are past C2's inlining budget.
+        } else if (Lanes.LARGE_TILES) {
             SymvLoops.oneByEight(a, starts, count, work, band);
         } else {
             SymvLoops.oneByFour(a, starts, count, work, band);

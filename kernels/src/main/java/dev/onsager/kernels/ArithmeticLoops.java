@@ -21,90 +21,103 @@ final class ArithmeticLoops {
     private ArithmeticLoops() {}
 
     static void multiply(Strip x, Strip y, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).mul(load(y, i)), out, i);
+            store(load(xMemory, i).mul(load(yMemory, i)), outMemory, i);
         }
     }
 
     static void divide(Strip x, Strip y, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).div(load(y, i)), out, i);
+            store(load(xMemory, i).div(load(yMemory, i)), outMemory, i);
         }
     }
 
     static void sqrt(Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).sqrt(), out, i);
+            store(load(xMemory, i).sqrt(), outMemory, i);
         }
     }
 
     static void abs(Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).abs(), out, i);
+            store(load(xMemory, i).abs(), outMemory, i);
         }
     }
 
     static void maximum(Strip x, Strip y, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).max(load(y, i)), out, i);
+            store(load(xMemory, i).max(load(yMemory, i)), outMemory, i);
         }
     }
 
     static void minimum(Strip x, Strip y, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).min(load(y, i)), out, i);
+            store(load(xMemory, i).min(load(yMemory, i)), outMemory, i);
         }
     }
 
     static void sign(Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
-            store(v.blend(1.0, v.compare(GT, 0.0)).blend(-1.0, v.compare(LT, 0.0)), out, i);
+            DoubleVector v = load(xMemory, i);
+            store(v.blend(1.0, v.compare(GT, 0.0)).blend(-1.0, v.compare(LT, 0.0)), outMemory, i);
         }
     }
 
     /** Every comparison, as the values it takes where x is below, equal to and above y. */
     static void compare(Strip x, Strip y, double below, double equal, double above, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
         DoubleVector unordered = DoubleVector.broadcast(D, Double.NaN);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector a = load(x, i), b = load(y, i);
+            DoubleVector a = load(xMemory, i), b = load(yMemory, i);
             DoubleVector result = unordered.blend(below, a.compare(LT, b)).blend(equal, a.compare(EQ, b));
-            store(result.blend(above, a.compare(GT, b)), out, i);
+            store(result.blend(above, a.compare(GT, b)), outMemory, i);
         }
     }
 
     static void where(Strip condition, Strip yes, Strip no, Strip out, int bytes) {
+        MemorySegment conditionMemory = memoryOf(condition), yesMemory = memoryOf(yes), noMemory = memoryOf(no);
+        MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector c = load(condition, i);
-            store(c.blend(load(yes, i), c.abs().compare(GT, 0.0)).blend(load(no, i), c.compare(EQ, 0.0)), out, i);
+            DoubleVector c = load(conditionMemory, i);
+            store(c.blend(load(yesMemory, i), c.abs().compare(GT, 0.0)).blend(load(noMemory, i), c.compare(EQ, 0.0)), outMemory, i);
         }
     }
 
     static void soft(Strip x, Strip level, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), levelMemory = memoryOf(level), outMemory = memoryOf(out);
         DoubleVector zero = DoubleVector.zero(D);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
-            DoubleVector excess = v.abs().sub(load(level, i));
+            DoubleVector v = load(xMemory, i);
+            DoubleVector excess = v.abs().sub(load(levelMemory, i));
             excess = excess.blend(
                     zero, excess.compare(LT, zero).or(v.compare(EQ, zero).and(excess.eq(excess))));
-            store(excess.blend(excess.neg(), v.compare(LT, zero)), out, i);
+            store(excess.blend(excess.neg(), v.compare(LT, zero)), outMemory, i);
         }
     }
 
     /** Adding 2⁵² leaves no bits for a fraction, so the hardware rounds half to even. */
     static void round(Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i), size = v.abs();
+            DoubleVector v = load(xMemory, i), size = v.abs();
             DoubleVector rounded = size.blend(size.add(0x1p52).sub(0x1p52), size.compare(LT, 0x1p52));
-            store(rounded.blend(rounded.neg(), v.compare(LT, 0.0)), out, i);
+            store(rounded.blend(rounded.neg(), v.compare(LT, 0.0)), outMemory, i);
         }
     }
 
     /** Whether every entry lies in [low, high]; false if one is NaN. */
     static boolean allWithin(Strip x, double low, double high, int bytes) {
+        MemorySegment xMemory = memoryOf(x);
         DoubleVector outside = DoubleVector.zero(D);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
+            DoubleVector v = load(xMemory, i);
             outside = outside.blend(
                     1.0, v.compare(GE, low).and(v.compare(LE, high)).not());
         }
@@ -116,10 +129,10 @@ final class ArithmeticLoops {
      * {@code bytes}, so both strips must be {@link Scratch} buffers.
      */
     static void polynomial(double[] coefficients, Strip x, Strip out, int bytes) {
-        MemorySegment outMemory = memoryOf(out);
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += 4 * BYTES) {
-            DoubleVector x0 = load(x, i), x1 = load(x, i + BYTES);
-            DoubleVector x2 = load(x, i + 2 * BYTES), x3 = load(x, i + 3 * BYTES);
+            DoubleVector x0 = load(xMemory, i), x1 = load(xMemory, i + BYTES);
+            DoubleVector x2 = load(xMemory, i + 2 * BYTES), x3 = load(xMemory, i + 3 * BYTES);
             DoubleVector p0 = DoubleVector.broadcast(D, coefficients[0]), p1 = p0, p2 = p0, p3 = p0;
             for (int k = 1; k < coefficients.length; k++) {
                 DoubleVector c = DoubleVector.broadcast(D, coefficients[k]);

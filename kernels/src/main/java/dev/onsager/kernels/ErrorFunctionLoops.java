@@ -2,10 +2,12 @@ package dev.onsager.kernels;
 
 import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.load;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 
+import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 
 /**
@@ -28,11 +30,13 @@ final class ErrorFunctionLoops {
     }
 
     private static void finishErf(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t4 = memoryOf(s.t4), t5 = memoryOf(s.t5), t6 = memoryOf(s.t6);
+        MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
-            DoubleVector far = load(s.t4, i).mul(load(s.t5, i)).sub(1.0);
+            DoubleVector v = load(xMemory, i);
+            DoubleVector far = load(t4, i).mul(load(t5, i)).sub(1.0);
             far = far.blend(far.neg(), v.compare(GT, 0.0));
-            store(far.blend(v.mul(load(s.t6, i)), v.abs().compare(LT, 1.0)), out, i);
+            store(far.blend(v.mul(load(t6, i)), v.abs().compare(LT, 1.0)), outMemory, i);
         }
     }
 
@@ -45,10 +49,12 @@ final class ErrorFunctionLoops {
     }
 
     private static void reflect(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t4 = memoryOf(s.t4), t5 = memoryOf(s.t5), t6 = memoryOf(s.t6);
+        MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector right = load(s.t4, i);
-            DoubleVector left = load(s.t5, i).mul(load(s.t6, i)).sub(right);
-            store(right.blend(left, load(x, i).compare(LT, 0.0)), out, i);
+            DoubleVector right = load(t4, i);
+            DoubleVector left = load(t5, i).mul(load(t6, i)).sub(right);
+            store(right.blend(left, load(xMemory, i).compare(LT, 0.0)), outMemory, i);
         }
     }
 
@@ -62,21 +68,24 @@ final class ErrorFunctionLoops {
     }
 
     private static void tailMass(Scratch s, Strip u, int bytes) {
+        MemorySegment uMemory = memoryOf(u), t2 = memoryOf(s.t2);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(u, i);
-            store(v.mul(4.0).mul(v.neg().add(1.0)), s.t2, i);
+            DoubleVector v = load(uMemory, i);
+            store(v.mul(4.0).mul(v.neg().add(1.0)), t2, i);
         }
     }
 
     private static void quantileVariable(Scratch s, int bytes) {
+        MemorySegment t2 = memoryOf(s.t2);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(s.t2, i).neg().add(4.0).sqrt().sub(4.25).mul(1 / 2.25), s.t2, i);
+            store(load(t2, i).neg().add(4.0).sqrt().sub(4.25).mul(1 / 2.25), t2, i);
         }
     }
 
     private static void finishQuantile(Scratch s, Strip u, Strip out, int bytes) {
+        MemorySegment uMemory = memoryOf(u), t2 = memoryOf(s.t2), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(u, i).mul(2.0).sub(1.0).mul(load(s.t2, i)), out, i);
+            store(load(uMemory, i).mul(2.0).sub(1.0).mul(load(t2, i)), outMemory, i);
         }
     }
 
@@ -87,27 +96,30 @@ final class ErrorFunctionLoops {
     }
 
     private static void erfcxVariable(Scratch s, Strip x, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector size = load(x, i).abs();
+            DoubleVector size = load(xMemory, i).abs();
             // Written as 2x/(x + 4) − 1, whose rounding error near x = 0 is one half ulp of 1.
-            store(size.add(size).div(size.add(4.0)).sub(1.0), s.t0, i);
+            store(size.add(size).div(size.add(4.0)).sub(1.0), t0, i);
         }
     }
 
     private static void finishErfcx(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(s.t0, i).div(load(x, i).abs().mul(2.0).add(1.0)), out, i);
+            store(load(t0, i).div(load(xMemory, i).abs().mul(2.0).add(1.0)), outMemory, i);
         }
     }
 
     /** x² = square + d with an exact square, since exp would magnify its rounding; {@code factor} gets 2 exp(d). */
     private static void splitSquare(Strip x, Strip square, Strip factor, int bytes) {
+        MemorySegment xMemory = memoryOf(x), squareMemory = memoryOf(square), factorMemory = memoryOf(factor);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
+            DoubleVector v = load(xMemory, i);
             v = v.blend(-27.0, v.compare(LT, -27.0));
             DoubleVector head = v.add(0x1.8p32).sub(0x1.8p32), d = v.sub(head).mul(v.add(head));
-            store(head.mul(head), square, i);
-            store(d.mul(1.0 / 3).add(1.0).mul(d).add(2.0).mul(d).add(2.0), factor, i);
+            store(head.mul(head), squareMemory, i);
+            store(d.mul(1.0 / 3).add(1.0).mul(d).add(2.0).mul(d).add(2.0), factorMemory, i);
         }
     }
 }

@@ -42,12 +42,13 @@ final class ExponentialLoops {
 
     /** Two half scalings reach the subnormal and the infinite results. */
     private static void scaleByPowerOfTwo(Scratch s, Strip out, int bytes) {
+        MemorySegment t0 = memoryOf(s.t0), t1 = memoryOf(s.t1), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            LongVector k = load(s.t1, i).add(2046.0).reinterpretAsLongs().and(4095L);
+            LongVector k = load(t1, i).add(2046.0).reinterpretAsLongs().and(4095L);
             LongVector half = k.lanewise(LSHR, 1);
             DoubleVector scaled =
-                    load(s.t0, i).add(1.0).mul(half.lanewise(LSHL, 52).reinterpretAsDoubles());
-            store(scaled.mul(k.sub(half).lanewise(LSHL, 52).reinterpretAsDoubles()), out, i);
+                    load(t0, i).add(1.0).mul(half.lanewise(LSHL, 52).reinterpretAsDoubles());
+            store(scaled.mul(k.sub(half).lanewise(LSHL, 52).reinterpretAsDoubles()), outMemory, i);
         }
     }
 
@@ -58,15 +59,16 @@ final class ExponentialLoops {
     }
 
     private static void finishTanh(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t1 = memoryOf(s.t1), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector scale = load(s.t1, i)
+            DoubleVector scale = load(t1, i)
                     .reinterpretAsLongs()
                     .lanewise(LSHL, 52)
                     .add(ONE)
                     .reinterpretAsDoubles();
-            DoubleVector m = fma(load(s.t0, i), scale, scale.sub(1.0));
+            DoubleVector m = fma(load(t0, i), scale, scale.sub(1.0));
             DoubleVector size = m.div(m.add(2.0)).abs();
-            store(size.blend(size.neg(), load(x, i).compare(LT, 0.0)), out, i);
+            store(size.blend(size.neg(), load(xMemory, i).compare(LT, 0.0)), outMemory, i);
         }
     }
 
@@ -76,9 +78,10 @@ final class ExponentialLoops {
     }
 
     private static void finishSigmoid(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t2 = memoryOf(s.t2), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector e = load(s.t2, i);
-            store(e.blend(1.0, load(x, i).compare(GT, 0.0)).div(e.add(1.0)), out, i);
+            DoubleVector e = load(t2, i);
+            store(e.blend(1.0, load(xMemory, i).compare(GT, 0.0)).div(e.add(1.0)), outMemory, i);
         }
     }
 
@@ -89,9 +92,10 @@ final class ExponentialLoops {
     }
 
     private static void addPositivePart(Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
-            store(load(out, i).add(v.blend(0.0, v.compare(LT, 0.0))), out, i);
+            DoubleVector v = load(xMemory, i);
+            store(load(outMemory, i).add(v.blend(0.0, v.compare(LT, 0.0))), outMemory, i);
         }
     }
 
@@ -109,9 +113,10 @@ final class ExponentialLoops {
     }
 
     private static void undoRounding(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t3 = memoryOf(s.t3), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector u = load(s.t3, i);
-            store(load(out, i).add(load(x, i).sub(u.sub(1.0)).div(u)), out, i);
+            DoubleVector u = load(t3, i);
+            store(load(outMemory, i).add(load(xMemory, i).sub(u.sub(1.0)).div(u)), outMemory, i);
         }
     }
 
@@ -128,8 +133,9 @@ final class ExponentialLoops {
     }
 
     private static void minusAbs(Scratch s, Strip x, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t2 = memoryOf(s.t2);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(load(x, i).abs().neg(), s.t2, i);
+            store(load(xMemory, i).abs().neg(), t2, i);
         }
     }
 
@@ -143,17 +149,18 @@ final class ExponentialLoops {
     }
 
     private static void reduceExp(Scratch s, Strip x, double a, double b, double low, double high, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t1 = memoryOf(s.t1);
         long keptBits = a == 0 ? Long.MAX_VALUE : -1;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector y = load(x, i)
+            DoubleVector y = load(xMemory, i)
                     .reinterpretAsLongs()
                     .and(keptBits)
                     .reinterpretAsDoubles()
                     .mul(a + b);
             y = y.blend(low, y.compare(LT, low)).blend(high, y.compare(GT, high));
             DoubleVector rounded = y.mul(LOG2_E).add(ROUNDER), k = rounded.sub(ROUNDER);
-            store(rounded, s.t1, i);
-            store(y.sub(k.mul(LN2_HIGH)).sub(k.mul(LN2_LOW)), s.t0, i);
+            store(rounded, t1, i);
+            store(y.sub(k.mul(LN2_HIGH)).sub(k.mul(LN2_LOW)), t0, i);
         }
     }
 
@@ -161,7 +168,7 @@ final class ExponentialLoops {
         MemorySegment xMemory = memoryOf(x);
         double[] c = Polynomials.EXP;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector r = load(x, i);
+            DoubleVector r = load(xMemory, i);
             DoubleVector p = fma(fma(fma(DoubleVector.broadcast(D, c[0]), r, c[1]), r, c[2]), r, c[3]);
             p = fma(fma(fma(fma(p, r, c[4]), r, c[5]), r, c[6]), r, c[7]);
             p = fma(fma(fma(p, r, c[8]), r, c[9]), r, c[10]);
@@ -171,26 +178,26 @@ final class ExponentialLoops {
 
     /** x = 2ᵏ(1 + f) with 1 + f in [√½, √2). */
     private static void splitLog(Strip x, Strip f, Strip k, int bytes) {
+        MemorySegment xMemory = memoryOf(x), fMemory = memoryOf(f), kMemory = memoryOf(k);
         for (int i = 0; i < bytes; i += BYTES) {
-            LongVector bits = load(x, i).reinterpretAsLongs().add(ONE - SQRT_HALF);
-            store(bits.and(MANTISSA).add(SQRT_HALF).reinterpretAsDoubles().sub(1.0), f, i);
+            LongVector bits = load(xMemory, i).reinterpretAsLongs().add(ONE - SQRT_HALF);
+            store(bits.and(MANTISSA).add(SQRT_HALF).reinterpretAsDoubles().sub(1.0), fMemory, i);
             // AVX2 cannot convert longs to doubles, so the exponent goes into the low bits of 2⁵².
             store(
                     bits.lanewise(LSHR, 52)
                             .or(0x433L << 52)
                             .reinterpretAsDoubles()
-                            .sub(0x1p52 + 1023),
-                    k,
+                            .sub(0x1p52 + 1023), kMemory,
                     i);
         }
     }
 
     /** ln(1 + f) = 2 atanh(s) with s = f/(2 + f), arranged as f − s(f − R) so that the leading term is exact. */
     private static void finishLog(Strip fs, Strip ks, Strip out, int bytes) {
-        MemorySegment outMemory = memoryOf(out);
+        MemorySegment fsMemory = memoryOf(fs), ksMemory = memoryOf(ks), outMemory = memoryOf(out);
         double[] c = Polynomials.LOG;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector f = load(fs, i), k = load(ks, i);
+            DoubleVector f = load(fsMemory, i), k = load(ksMemory, i);
             DoubleVector s = f.div(f.add(2.0)), z = s.mul(s);
             DoubleVector p = fma(fma(fma(DoubleVector.broadcast(D, c[0]), z, c[1]), z, c[2]), z, c[3]);
             p = fma(fma(fma(p, z, c[4]), z, c[5]), z, c[6]);

@@ -69,13 +69,13 @@ final class Lanes {
     }
 
     /** For short loops only: in a long one C2 stops inlining helpers, and the vectors are boxed. */
-    static DoubleVector load(Strip strip, int at) {
-        return DoubleVector.fromMemorySegment(D, offHeap(strip.segment), strip.offset + at, ORDER);
+    static DoubleVector load(MemorySegment memory, int at) {
+        return DoubleVector.fromMemorySegment(D, memory, at, ORDER);
     }
 
     /** See {@link #load}. */
-    static void store(DoubleVector value, Strip strip, int at) {
-        value.intoMemorySegment(offHeap(strip.segment), strip.offset + at, ORDER);
+    static void store(DoubleVector value, MemorySegment memory, int at) {
+        value.intoMemorySegment(memory, at, ORDER);
     }
 
     /** a·b + c. */

@@ -16,13 +16,18 @@ public final class Panel {
 
     private Strip[] strips = {};
     private int size;
+
+    /** The most right-hand columns in one tile of inner products. */
+    private final int widest;
+
     private final double[] lanes;
     private final double[] tileWeights = new double[GROUP * GROUP];
 
     /** Creates an empty panel. */
     public Panel() {
         Checks.vectorApi();
-        lanes = new double[3 * BATCH * Lanes.COUNT];
+        widest = Lanes.LARGE_TILES ? 4 : 3;
+        lanes = new double[widest * BATCH * Lanes.COUNT];
     }
 
     /**
@@ -100,8 +105,8 @@ public final class Panel {
 
     /** As {@link #addDots}, where {@code other} is this panel's tail; skips most products below the diagonal. */
     void addUpperDots(Panel other, int rows, double[] sums, int stride) {
-        for (int from = 0; from < other.size; from += 3) {
-            int to = Math.min(from + 3, other.size);
+        for (int from = 0; from < other.size; from += widest) {
+            int to = Math.min(from + widest, other.size);
             addDots(other, from, to, size - other.size + to, rows, sums, 0, stride);
         }
     }
@@ -112,8 +117,8 @@ public final class Panel {
         for (int top = 0; top < count; top += BATCH) {
             int height = Math.min(BATCH, count - top);
             for (int j = from; j < to; ) {
-                // Four remaining columns go faster as two and two than as three and one.
-                int width = to - j == 4 ? 2 : Math.min(3, to - j);
+                // A tile of one column is the slowest, so none is left over.
+                int width = to - j == widest + 1 ? widest - 1 : Math.min(widest, to - j);
                 addBatch(other, top, height, j, width, bytes, sums, at + top + j * stride, stride);
                 j += width;
             }
@@ -136,7 +141,8 @@ public final class Panel {
             switch (width) {
                 case 1 -> PanelLoops.dots4x1(strips, top + i, other.strips, j, bytes, lanes, slot);
                 case 2 -> PanelLoops.dots4x2(strips, top + i, other.strips, j, bytes, lanes, slot, gap * Lanes.COUNT);
-                default -> PanelLoops.dots4x3(strips, top + i, other.strips, j, bytes, lanes, slot, gap * Lanes.COUNT);
+                case 3 -> PanelLoops.dots4x3(strips, top + i, other.strips, j, bytes, lanes, slot, gap * Lanes.COUNT);
+                default -> PanelLoops.dots4x4(strips, top + i, other.strips, j, bytes, lanes, slot, gap * Lanes.COUNT);
             }
         }
         HeapLoops.sumLanes(lanes, width * gap);

@@ -106,10 +106,11 @@ final class RandomLoops {
 
     /** The angle, doubled, covers a half circle; its lowest bit mirrors that to the other half. */
     private static void toPairs(Scratch s, Strip out, int bytes) {
+        MemorySegment t2 = memoryOf(s.t2), t3 = memoryOf(s.t3), t4 = memoryOf(s.t4), t5 = memoryOf(s.t5);
         MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector radius = load(s.t4, i).mul(-2.0).sqrt(), sin = load(s.t2, i), cos = load(s.t3, i);
-            LongVector mirror = load(s.t5, i).reinterpretAsLongs().lanewise(LSHL, 63);
+            DoubleVector radius = load(t4, i).mul(-2.0).sqrt(), sin = load(t2, i), cos = load(t3, i);
+            LongVector mirror = load(t5, i).reinterpretAsLongs().lanewise(LSHL, 63);
             LongVector across = cos.sub(sin).mul(cos.add(sin)).mul(radius).reinterpretAsLongs();
             long at = Inline.spread(i);
             across.lanewise(XOR, mirror).intoMemorySegment(outMemory, at, ORDER);
@@ -119,29 +120,33 @@ final class RandomLoops {
 
     /** Replaces 64 bits b by (b + ½)/2⁶⁴, from two halves since AVX2 cannot convert longs to doubles. */
     private static void toRadiusAndAngle(Strip radiusBits, Strip angleBits, Strip angle, int bytes) {
+        MemorySegment radiusBitsMemory = memoryOf(radiusBits), angleBitsMemory = memoryOf(angleBits);
+        MemorySegment angleMemory = memoryOf(angle);
         for (int i = 0; i < bytes; i += BYTES) {
-            LongVector bits = load(radiusBits, i).reinterpretAsLongs();
+            LongVector bits = load(radiusBitsMemory, i).reinterpretAsLongs();
             DoubleVector high =
                     bits.lanewise(LSHR, 12).or(ONE).reinterpretAsDoubles().sub(1.0);
             DoubleVector low =
                     bits.and(4095L).or(0x3F3L << 52).reinterpretAsDoubles().sub(0x1p-12 - 0x1p-65);
-            store(high.add(low), radiusBits, i);
+            store(high.add(low), radiusBitsMemory, i);
             LongVector fraction =
-                    load(angleBits, i).reinterpretAsLongs().lanewise(LSHR, 12).or(ONE);
-            store(fraction.reinterpretAsDoubles().sub(1.5).mul(Math.PI / 2), angle, i);
+                    load(angleBitsMemory, i).reinterpretAsLongs().lanewise(LSHR, 12).or(ONE);
+            store(fraction.reinterpretAsDoubles().sub(1.5).mul(Math.PI / 2), angleMemory, i);
         }
     }
 
     private static void toUniforms(Strip first, Strip second, Strip out, int bytes) {
+        MemorySegment firstMemory = memoryOf(first), secondMemory = memoryOf(second), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            store(Inline.uniform(load(first, i).reinterpretAsLongs()), out, Inline.spread(i));
-            store(Inline.uniform(load(second, i).reinterpretAsLongs()), out, Inline.spread(i) + HALF_GROUP_BYTES);
+            store(Inline.uniform(load(firstMemory, i).reinterpretAsLongs()), outMemory, Inline.spread(i));
+            store(Inline.uniform(load(secondMemory, i).reinterpretAsLongs()), outMemory, Inline.spread(i) + HALF_GROUP_BYTES);
         }
     }
 
     static void shiftedUniforms(long[] digits, long shift, Strip out) {
+        MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < digits.length; i += COUNT) {
-            store(Inline.uniform(LongVector.fromArray(L, digits, i).lanewise(XOR, shift)), out, i * Double.BYTES);
+            store(Inline.uniform(LongVector.fromArray(L, digits, i).lanewise(XOR, shift)), outMemory, i * Double.BYTES);
         }
     }
 

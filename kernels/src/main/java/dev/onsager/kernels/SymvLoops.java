@@ -8,6 +8,7 @@ import static dev.onsager.kernels.Lanes.L;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
+import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.offHeap;
 import static dev.onsager.kernels.Lanes.store;
 
@@ -206,8 +207,9 @@ final class SymvLoops {
     }
 
     static void addSums(double[] sums, int from, int count, Strip y) {
+        MemorySegment yMemory = memoryOf(y);
         for (int i = 0; i < count; i += COUNT) {
-            store(load(y, i * Double.BYTES).add(DoubleVector.fromArray(D, sums, from + i)), y, i * Double.BYTES);
+            store(load(yMemory, i * Double.BYTES).add(DoubleVector.fromArray(D, sums, from + i)), yMemory, i * Double.BYTES);
         }
     }
 

@@ -32,32 +32,34 @@ final class TrigonometricLoops {
     }
 
     private static void reduce(Scratch s, Strip x, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t1 = memoryOf(s.t1);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector v = load(x, i);
+            DoubleVector v = load(xMemory, i);
             DoubleVector rounded = v.mul(2 / Math.PI).add(ExponentialLoops.ROUNDER);
             DoubleVector k = rounded.sub(ExponentialLoops.ROUNDER);
             DoubleVector r = v.sub(k.mul(HALF_PI[0])).sub(k.mul(HALF_PI[1]));
-            store(r.sub(k.mul(HALF_PI[2]).add(k.mul(HALF_PI[3]))), s.t0, i);
-            store(rounded, s.t1, i);
+            store(r.sub(k.mul(HALF_PI[2]).add(k.mul(HALF_PI[3]))), t0, i);
+            store(rounded, t1, i);
         }
     }
 
     private static void pickQuadrant(Scratch s, long quarters, Strip out, int bytes) {
+        MemorySegment t1 = memoryOf(s.t1), t2 = memoryOf(s.t2), t3 = memoryOf(s.t3), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            LongVector quadrant = load(s.t1, i).reinterpretAsLongs().add(quarters);
-            LongVector sin = load(s.t2, i).reinterpretAsLongs(),
-                    cos = load(s.t3, i).reinterpretAsLongs();
+            LongVector quadrant = load(t1, i).reinterpretAsLongs().add(quarters);
+            LongVector sin = load(t2, i).reinterpretAsLongs(),
+                    cos = load(t3, i).reinterpretAsLongs();
             LongVector size = sin.blend(cos, quadrant.and(1L).compare(EQ, 1L));
-            store(size.lanewise(XOR, quadrant.and(2L).lanewise(LSHL, 62)).reinterpretAsDoubles(), out, i);
+            store(size.lanewise(XOR, quadrant.and(2L).lanewise(LSHL, 62)).reinterpretAsDoubles(), outMemory, i);
         }
     }
 
     /** Both functions for angles within π/4 of 0. */
     static void nearZero(Strip angle, Strip sin, Strip cos, int bytes) {
-        MemorySegment sinMemory = memoryOf(sin), cosMemory = memoryOf(cos);
+        MemorySegment angleMemory = memoryOf(angle), sinMemory = memoryOf(sin), cosMemory = memoryOf(cos);
         double[] a = Polynomials.SIN, b = Polynomials.COS;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector r = load(angle, i), z = r.mul(r);
+            DoubleVector r = load(angleMemory, i), z = r.mul(r);
             DoubleVector p = fma(fma(DoubleVector.broadcast(D, a[0]), z, a[1]), z, a[2]);
             p = fma(fma(fma(fma(p, z, a[3]), z, a[4]), z, a[5]), z.mul(r), r);
             DoubleVector q = fma(fma(fma(DoubleVector.broadcast(D, b[0]), z, b[1]), z, b[2]), z, b[3]);

@@ -86,7 +86,10 @@ final class ArithmeticLoops {
         MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector c = load(conditionMemory, i);
-            store(c.blend(load(yesMemory, i), c.abs().compare(GT, 0.0)).blend(load(noMemory, i), c.compare(EQ, 0.0)), outMemory, i);
+            store(
+                    c.blend(load(yesMemory, i), c.abs().compare(GT, 0.0)).blend(load(noMemory, i), c.compare(EQ, 0.0)),
+                    outMemory,
+                    i);
         }
     }
 

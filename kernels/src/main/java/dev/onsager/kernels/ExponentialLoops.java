@@ -61,11 +61,8 @@ final class ExponentialLoops {
     private static void finishTanh(Scratch s, Strip x, Strip out, int bytes) {
         MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t1 = memoryOf(s.t1), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector scale = load(t1, i)
-                    .reinterpretAsLongs()
-                    .lanewise(LSHL, 52)
-                    .add(ONE)
-                    .reinterpretAsDoubles();
+            DoubleVector scale =
+                    load(t1, i).reinterpretAsLongs().lanewise(LSHL, 52).add(ONE).reinterpretAsDoubles();
             DoubleVector m = fma(load(t0, i), scale, scale.sub(1.0));
             DoubleVector size = m.div(m.add(2.0)).abs();
             store(size.blend(size.neg(), load(xMemory, i).compare(LT, 0.0)), outMemory, i);
@@ -187,7 +184,8 @@ final class ExponentialLoops {
                     bits.lanewise(LSHR, 52)
                             .or(0x433L << 52)
                             .reinterpretAsDoubles()
-                            .sub(0x1p52 + 1023), kMemory,
+                            .sub(0x1p52 + 1023),
+                    kMemory,
                     i);
         }
     }

@@ -129,8 +129,10 @@ final class RandomLoops {
             DoubleVector low =
                     bits.and(4095L).or(0x3F3L << 52).reinterpretAsDoubles().sub(0x1p-12 - 0x1p-65);
             store(high.add(low), radiusBitsMemory, i);
-            LongVector fraction =
-                    load(angleBitsMemory, i).reinterpretAsLongs().lanewise(LSHR, 12).or(ONE);
+            LongVector fraction = load(angleBitsMemory, i)
+                    .reinterpretAsLongs()
+                    .lanewise(LSHR, 12)
+                    .or(ONE);
             store(fraction.reinterpretAsDoubles().sub(1.5).mul(Math.PI / 2), angleMemory, i);
         }
     }
@@ -139,7 +141,10 @@ final class RandomLoops {
         MemorySegment firstMemory = memoryOf(first), secondMemory = memoryOf(second), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             store(Inline.uniform(load(firstMemory, i).reinterpretAsLongs()), outMemory, Inline.spread(i));
-            store(Inline.uniform(load(secondMemory, i).reinterpretAsLongs()), outMemory, Inline.spread(i) + HALF_GROUP_BYTES);
+            store(
+                    Inline.uniform(load(secondMemory, i).reinterpretAsLongs()),
+                    outMemory,
+                    Inline.spread(i) + HALF_GROUP_BYTES);
         }
     }
 

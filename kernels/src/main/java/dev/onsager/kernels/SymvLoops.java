@@ -209,7 +209,10 @@ final class SymvLoops {
     static void addSums(double[] sums, int from, int count, Strip y) {
         MemorySegment yMemory = memoryOf(y);
         for (int i = 0; i < count; i += COUNT) {
-            store(load(yMemory, i * Double.BYTES).add(DoubleVector.fromArray(D, sums, from + i)), yMemory, i * Double.BYTES);
+            store(
+                    load(yMemory, i * Double.BYTES).add(DoubleVector.fromArray(D, sums, from + i)),
+                    yMemory,
+                    i * Double.BYTES);
         }
     }
 

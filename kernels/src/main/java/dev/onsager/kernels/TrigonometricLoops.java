@@ -47,8 +47,7 @@ final class TrigonometricLoops {
         MemorySegment t1 = memoryOf(s.t1), t2 = memoryOf(s.t2), t3 = memoryOf(s.t3), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             LongVector quadrant = load(t1, i).reinterpretAsLongs().add(quarters);
-            LongVector sin = load(t2, i).reinterpretAsLongs(),
-                    cos = load(t3, i).reinterpretAsLongs();
+            LongVector sin = load(t2, i).reinterpretAsLongs(), cos = load(t3, i).reinterpretAsLongs();
             LongVector size = sin.blend(cos, quadrant.and(1L).compare(EQ, 1L));
             store(size.lanewise(XOR, quadrant.and(2L).lanewise(LSHL, 62)).reinterpretAsDoubles(), outMemory, i);
         }

@@ -138,7 +138,7 @@ public final class EndToEndCommand implements Callable<Integer> {
 
     private void runWarm(List<Suite.Entry> entries, List<Scaling> pairs) throws IOException {
         Alternation alternation =
-                common.smoke ? new Alternation(0, 0) : common.quick ? new Alternation(0.4, 8) : new Alternation(4, 20);
+                common.smoke ? new Alternation(0, 0) : common.quick ? new Alternation(0.4, 20) : new Alternation(4, 20);
         int most = Collections.max(common.threads);
         for (int threads :
                 common.threads.stream().sorted(Comparator.reverseOrder()).toList()) {

@@ -83,7 +83,7 @@ final class Suite {
                     Workload.of(SIMULATE, "ista").size(1e3).trials(5000),
                     Workload.of(SIMULATE, "ista").size(1e4).matrix(STORED),
                     Workload.of(SIMULATE, "rate-network").size(1e4).set("T", 300),
-                    Workload.of(PREDICT, "rate-network").set("T", 300).particles(1 << 14)));
+                    Workload.of(PREDICT, "rate-network").set("T", 300).particles(1 << 15)));
         }
         return all.stream().map(quick ? Entry::of : Entry::threaded).toList();
     }
@@ -121,14 +121,14 @@ final class Suite {
         Workload lazy = tap().matrix(LAZY);
         Workload stored = tap().matrix(STORED);
         Workload network = Workload.of(SIMULATE, "rate-network").size(1e4).matrix(LAZY);
-        Workload prediction = Workload.of(PREDICT, "rate-network").particles(1 << 14);
+        Workload prediction = Workload.of(PREDICT, "rate-network").particles(1 << 15);
         List<Scaling> all = new ArrayList<>(List.of(
                 new Scaling("rows", lazy.size(1e6), lazy.size(1e7), 10, 10),
                 new Scaling("rows", stored.size(2000), stored.size(2e4), 100, 100),
                 new Scaling("steps", network.set("T", 30), network.set("T", 300), 100, 10),
                 new Scaling("trials", lazy.size(1e3).trials(500), lazy.size(1e3).trials(5000), 10, 1),
                 new Scaling("steps", prediction.set("T", 20), prediction.set("T", 200), 100, 10),
-                new Scaling("particles", prediction.particles(1 << 15), prediction.particles(10L << 15), 10, 10)));
+                new Scaling("particles", prediction, prediction.particles(10L << 15), 10, 10)));
         if (!quick) {
             Workload ista = Workload.of(SIMULATE, "ista").matrix(LAZY);
             all.add(new Scaling("rows", lazy.size(1e5), lazy.size(1e6), 10, 10));

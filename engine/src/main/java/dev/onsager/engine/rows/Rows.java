@@ -33,7 +33,7 @@ public final class Rows {
         this.workspace = workspace;
         this.length = length;
         blocks = Math.ceilDiv(length, Block.ROWS);
-        parts = Math.clamp(blocks / 8 * 2, 1, MAX_PARTS);
+        parts = Math.clamp(blocks / 8 * 2, blocks > 1 ? 2 : 1, MAX_PARTS);
         ones.slot = Column.ONES;
     }
 

@@ -32,14 +32,17 @@ final class NewtonCg {
     private final FormulaSide penalty;
     private final Rows rowSide;
     private final Rows columnSide;
-    private final Held fitted = new Held(), gradient = new Held();
+    private final Held fitted;
+    private final Held gradient = new Held();
     private final Held lossCurvature = new Held(), penaltyCurvature = new Held();
 
     /** The Newton step, and X times it. */
     private final Held step = new Held(), fittedStep = new Held();
 
-    NewtonCg(Design x, FormulaSide loss, FormulaSide penalty) {
+    /** {@code fitted} holds Xv for the start, or is empty; it is left with Xv for the solution. */
+    NewtonCg(Design x, FormulaSide loss, FormulaSide penalty, Held fitted) {
         this.x = x;
+        this.fitted = fitted;
         this.loss = loss;
         this.penalty = penalty;
         rowSide = loss.rows();
@@ -48,13 +51,14 @@ final class NewtonCg {
 
     void solve(Held u, Held v) {
         boolean quadratic = loss.quadratic() && penalty.quadratic();
-        try (fitted;
-                gradient;
+        try (gradient;
                 lossCurvature;
                 penaltyCurvature;
                 step;
                 fittedStep) {
-            fitted.set(x.times(v.get()));
+            if (fitted.isEmpty()) {
+                fitted.set(x.times(v.get()));
+            }
             double scale = 0;
             double mostCurvature = 0;
             boolean settled = false;

@@ -9,6 +9,9 @@ public final class SaddleSolver {
     private final Held u = new Held();
     private final Held v = new Held();
 
+    /** Xv, where the last solver knew it. */
+    private final Held fitted = new Held();
+
     public SaddleSolver(Design x) {
         this.x = x;
     }
@@ -18,13 +21,15 @@ public final class SaddleSolver {
         if (v.isEmpty()) {
             u.set(rowSide.rows().constant(0));
             v.set(columnSide.rows().constant(0));
+            fitted.set(u.get().retain());
         }
         if (rowSide instanceof FormulaSide loss
                 && loss.smooth()
                 && columnSide instanceof FormulaSide penalty
                 && penalty.smooth()) {
-            new NewtonCg(x, loss, penalty).solve(u, v);
+            new NewtonCg(x, loss, penalty, fitted).solve(u, v);
         } else {
+            fitted.close();
             new PrimalDual(x, rowSide, columnSide).solve(u, v);
             if (rowSide instanceof FormulaSide loss
                     && columnSide instanceof FormulaSide penalty

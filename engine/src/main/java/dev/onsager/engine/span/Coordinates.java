@@ -70,20 +70,38 @@ public final class Coordinates {
     /** R⁻¹x for an upper triangular R given by columns. A zero on the diagonal gives a zero in the result. */
     public static double[] solve(List<double[]> columns, double[] x) {
         double[] solution = x.clone();
-        for (int j = solution.length - 1; j >= 0; j--) {
-            double[] column = columns.get(j);
-            solution[j] = column[j] == 0 ? 0 : solution[j] / column[j];
-            if (solution[j] != 0) {
-                HeapVectors.addMultiple(-solution[j], column, 0, solution, 0, j);
-            }
-        }
+        solveAll(columns, List.of(solution));
         return solution;
     }
 
-    /** Overwrites entries {@code from} to {@code to - 1} of x with those of R⁻ᵀx, given the earlier ones. */
-    public static void solveTransposed(List<double[]> columns, double[] x, int from, int to) {
+    /** Overwrites each x with R⁻¹x. A long run's R is far larger than the cache, so it is read only once. */
+    static void solveAll(List<double[]> columns, List<double[]> vectors) {
+        for (int j = longest(vectors) - 1; j >= 0; j--) {
+            double[] column = columns.get(j);
+            for (double[] x : vectors) {
+                if (j < x.length && x[j] != 0) {
+                    x[j] = column[j] == 0 ? 0 : x[j] / column[j];
+                    HeapVectors.addMultiple(-x[j], column, 0, x, 0, j);
+                }
+            }
+        }
+    }
+
+    static int longest(List<double[]> vectors) {
+        int longest = 0;
+        for (double[] vector : vectors) {
+            longest = Math.max(longest, vector.length);
+        }
+        return longest;
+    }
+
+    /** Overwrites entries {@code from} to {@code to - 1} of each x with those of R⁻ᵀx, given the earlier ones. */
+    public static void solveTransposed(List<double[]> columns, int from, int to, double[]... vectors) {
         for (int j = from; j < to; j++) {
-            x[j] = (x[j] - HeapVectors.dot(columns.get(j), 0, x, 0, j)) / columns.get(j)[j];
+            double[] column = columns.get(j);
+            for (double[] x : vectors) {
+                x[j] = (x[j] - HeapVectors.dot(column, 0, x, 0, j)) / column[j];
+            }
         }
     }
 }

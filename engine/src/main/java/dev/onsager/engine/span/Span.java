@@ -233,7 +233,7 @@ public final class Span {
         for (int j = known; j < along.length; j++) {
             along[j] = measured[known + accepted[j - known]];
         }
-        Coordinates.solveTransposed(store.factor(), along, known, along.length);
+        Coordinates.solveTransposed(store.factor(), known, along.length, along);
         return along;
     }
 

@@ -83,17 +83,18 @@ final class Store {
     Column[] realise(double[]... coordinates) {
         List<double[]> weights = new ArrayList<>();
         for (double[] vector : coordinates) {
-            weights.add(Coordinates.solve(factor, vector));
+            weights.add(vector.clone());
         }
         for (int j = settled; j < size(); j++) {
             if (entries.get(j).awaitsRemainder) {
-                weights.add(Coordinates.solve(factor, Coordinates.unit(j, 1)));
+                weights.add(Coordinates.unit(j, 1));
             }
         }
         if (weights.isEmpty()) {
             return new Column[0];
         }
-        int used = weights.stream().mapToInt(vector -> vector.length).max().orElse(0);
+        Coordinates.solveAll(factor, weights);
+        int used = Coordinates.longest(weights);
         double[] packed = new double[used * weights.size()];
         for (int i = 0; i < weights.size(); i++) {
             System.arraycopy(weights.get(i), 0, packed, i * used, weights.get(i).length);
@@ -139,10 +140,8 @@ final class Store {
         rows.flush();
         settle(dots, vectors.length);
         double[][] measured = new double[vectors.length][];
-        for (int i = 0; i < vectors.length; i++) {
-            measured[i] = dots.with(i);
-            Coordinates.solveTransposed(factor, measured[i], 0, size());
-        }
+        Arrays.setAll(measured, dots::with);
+        Coordinates.solveTransposed(factor, 0, size(), measured);
         return measured;
     }
 
@@ -162,7 +161,7 @@ final class Store {
                         ? entry.recentDots[i - settled]
                         : remainderDots[i - settled][j];
             }
-            Coordinates.solveTransposed(factor, column, entry.awaitsMeasuring ? 0 : settled, j);
+            Coordinates.solveTransposed(factor, entry.awaitsMeasuring ? 0 : settled, j, column);
             double square = column[j];
             column[j] = 0;
             column[j] = NotFinite.check(Math.sqrt(square - Coordinates.dot(column, column)));

@@ -2,7 +2,6 @@ package dev.onsager.bench.stress;
 
 import dev.onsager.bench.support.Project;
 import dev.onsager.bench.support.Text;
-import dev.onsager.engine.InsufficientMemoryException;
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
@@ -17,31 +16,12 @@ record LargeRun(Scale scale, Findings findings) {
     /** q at steps 1 to 3, by quadrature. */
     private static final double[] Q = {0.53254077, 0.56063799, 0.56394678};
 
-    /** The limit, less the JVM's own heap, code and stacks. */
-    private static final long ENGINE_BYTES = Resident.LIMIT - (512L << 20);
-
     /** Below this, the JIT's own memory is too large a part of the peak to judge the estimate by. */
     private static final long JUDGED_FROM = 1L << 30;
 
-    /** Runs at the largest length up to {@code n} that the plan accepts, and spends no memory on passing out arrays. */
-    void upTo(Run run, Storage storage, double n) {
-        double length = n;
-        try (Onsager engine = open()) {
-            while (length > 1 && !fits(engine, run, storage, length)) {
-                length -= n / 100;
-            }
-        }
-        measure(run, storage, length, false);
-    }
-
-    private boolean fits(Onsager engine, Run run, Storage storage, double n) {
-        try {
-            return engine.estimate(run, program(n), Options.DEFAULT.withStorage(storage))
-                            .bytes()
-                    <= ENGINE_BYTES;
-        } catch (InsufficientMemoryException e) {
-            return false;
-        }
+    /** Spends no memory on passing out arrays. */
+    void withoutArrays(Run run, Storage storage, double n) {
+        measure(run, storage, n, false);
     }
 
     void at(Run run, Storage storage, double n) {
@@ -99,6 +79,6 @@ record LargeRun(Scale scale, Findings findings) {
     }
 
     private static Onsager open() {
-        return Onsager.open(Onsager.availableThreads(), Math.min(ENGINE_BYTES, Onsager.availableMemory()));
+        return Onsager.open(Onsager.availableThreads(), Math.min(Resident.LIMIT, Onsager.availableMemory()));
     }
 }

@@ -13,7 +13,7 @@ enum StressCase {
     FLAT_RECTANGULAR("ridge-descent's, from d = 10³ to 10⁶"),
     FLAT_NONSEPARABLE("smoothed-field's, from n = 10³ to 10⁶"),
     COUPLE_2E7("couple sk-tap, lazy, at n = 2·10⁷"),
-    COUPLE_1E8("the same at n = 10⁸, or the largest n that fits"),
+    COUPLE_1E8("the same at n = 10⁸, without the arrays"),
     SIMULATE_5E7("simulate sk-tap, lazy, at n = 5·10⁷"),
     STORED_65537("couple sk-tap, stored, at n = 65,537"),
     STREAMED_200000("couple sk-tap, streamed, at n = 200,000"),
@@ -39,7 +39,7 @@ enum StressCase {
             case FLAT_RECTANGULAR -> flat.program("ridge-descent", "d");
             case FLAT_NONSEPARABLE -> flat.program("smoothed-field", "n");
             case COUPLE_2E7 -> large.at(COUPLE, Storage.LAZY, 2e7);
-            case COUPLE_1E8 -> large.upTo(COUPLE, Storage.LAZY, 1e8);
+            case COUPLE_1E8 -> large.withoutArrays(COUPLE, Storage.LAZY, 1e8);
             case SIMULATE_5E7 -> large.at(SIMULATE, Storage.LAZY, 5e7);
             case STORED_65537 -> large.at(COUPLE, Storage.STORED, 65_537);
             case STREAMED_200000 -> large.at(COUPLE, Storage.STREAMED, 200_000);

@@ -33,6 +33,16 @@ class SymvTest extends KernelFixture {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void readsEveryEntryFromTheTriangleThatHoldsIt(Triangle triangle) {
+        Dense a = symmetric(5);
+        SymmetricMatrix full = SymmetricMatrix.full(view(a.within(triangle, Double.NaN)), triangle);
+        SymmetricMatrix packed = SymmetricMatrix.packed(vector(pack(a, triangle)), 5, triangle);
+        assertSameBits(Dense.of(5, 5, full::get), a);
+        assertSameBits(Dense.of(5, 5, packed::get), a);
+    }
+
     /** Small integers make every sum exact, so one misplaced entry shows. */
     @ParameterizedTest
     @EnumSource

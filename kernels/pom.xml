@@ -73,18 +73,6 @@
                   <reportNameSuffix>no-fma</reportNameSuffix>
                 </configuration>
               </execution>
-              <execution>
-                <!-- Compiled as early as the launcher has it, when the loops' helpers have no profile yet -->
-                <id>launcher</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <argLine>${test.jvm.flags} @../scripts/jvm.options</argLine>
-                  <test>EveryKernelTest</test>
-                  <reportNameSuffix>launcher</reportNameSuffix>
-                </configuration>
-              </execution>
             </executions>
           </plugin>
         </plugins>

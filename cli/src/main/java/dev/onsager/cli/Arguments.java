@@ -2,9 +2,11 @@ package dev.onsager.cli;
 
 import dev.onsager.cli.format.Text;
 import dev.onsager.engine.Lipschitz;
+import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.engine.result.Storage;
+import dev.onsager.script.Numbers;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -132,7 +134,7 @@ final class Arguments {
 
     static final class ToThreads extends ToWhole {
         ToThreads() {
-            super(1, 4096);
+            super(1, Onsager.MAX_THREADS);
         }
     }
 
@@ -184,7 +186,7 @@ final class Arguments {
 
     private static BigDecimal number(String text) {
         try {
-            return new BigDecimal(text.strip().replaceAll("(?<=\\d)_(?=\\d)", ""));
+            return Numbers.parse(text);
         } catch (NumberFormatException e) {
             throw new TypeConversionException("'" + text + "' is not a number, such as 0.5 or 1e6");
         }

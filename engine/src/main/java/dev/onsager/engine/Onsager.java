@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * {@link NumericalFailure}.
  */
 public final class Onsager implements AutoCloseable {
-    private static final int MAX_THREADS = 1024;
+    /** The most threads of one engine. */
+    public static final int MAX_THREADS = 1024;
 
     /** What the JVM itself takes, beside the share left to the system. */
     private static final long JVM_BYTES = 256L << 20;
@@ -213,6 +214,7 @@ public final class Onsager implements AutoCloseable {
     }
 
     private static NumericalFailure explain(Program program, StepFailure failure, @Nullable Result before) {
-        return new NumericalFailure(program.graph().originOf(failure.node()), failure.problem(), before);
+        return new NumericalFailure(
+                program.graph().originOf(failure.node()), String.valueOf(failure.getMessage()), before);
     }
 }

@@ -30,7 +30,7 @@ public record Options(
     public static final int MAX_TRIALS = 10_000_000;
 
     /** The most particles. */
-    public static final long MAX_PARTICLES = 1L << 34;
+    public static final long MAX_PARTICLES = 1L << 32;
 
     /** One trial with seed 1, and everything else chosen from the program. */
     public static final Options DEFAULT = new Options(1, 1, Storage.AUTO, 0, null, null, null, (phase, fraction) -> {});

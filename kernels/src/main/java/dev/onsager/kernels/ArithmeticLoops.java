@@ -118,11 +118,10 @@ final class ArithmeticLoops {
     /** Whether every entry lies in [low, high]; false if one is NaN. */
     static boolean allWithin(Strip x, double low, double high, int bytes) {
         MemorySegment xMemory = memoryOf(x);
-        DoubleVector outside = DoubleVector.zero(D);
+        DoubleVector one = DoubleVector.broadcast(D, 1), outside = DoubleVector.zero(D);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
-            outside = outside.blend(
-                    1.0, v.compare(GE, low).and(v.compare(LE, high)).not());
+            outside = one.blend(outside, v.compare(GE, low).and(v.compare(LE, high)));
         }
         return outside.compare(EQ, 0.0).allTrue();
     }
@@ -139,10 +138,10 @@ final class ArithmeticLoops {
             DoubleVector p0 = DoubleVector.broadcast(D, coefficients[0]), p1 = p0, p2 = p0, p3 = p0;
             for (int k = 1; k < coefficients.length; k++) {
                 DoubleVector c = DoubleVector.broadcast(D, coefficients[k]);
-                p0 = fma(p0, x0, c);
-                p1 = fma(p1, x1, c);
-                p2 = fma(p2, x2, c);
-                p3 = fma(p3, x3, c);
+                p0 = fma(x0, p0, c);
+                p1 = fma(x1, p1, c);
+                p2 = fma(x2, p2, c);
+                p3 = fma(x3, p3, c);
             }
             p0.intoMemorySegment(outMemory, i, ORDER);
             p1.intoMemorySegment(outMemory, i + BYTES, ORDER);

@@ -13,7 +13,8 @@ import jdk.incubator.vector.VectorSpecies;
  * constant. Tests narrow it with {@code -Donsager.vectorBits}.
  *
  * <p>A method with a vector loop never calls another such method. C2 would inline it, run out of budget for the helpers
- * below, and box the vectors.
+ * below, and box the vectors. A vector that a loop carries from one turn to the next is only ever an argument there: as a
+ * receiver its class is known from a profile alone, which an early compilation lacks.
  */
 final class Lanes {
     static final VectorSpecies<Double> D = VectorSpecies.of(double.class, VectorShape.forBitSize(bits()));

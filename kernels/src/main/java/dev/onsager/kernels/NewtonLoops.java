@@ -1,11 +1,12 @@
 package dev.onsager.kernels;
 
 import static dev.onsager.kernels.Lanes.BYTES;
-import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.memoryOf;
+import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LT;
 
 import java.lang.foreign.MemorySegment;
@@ -27,7 +28,8 @@ final class NewtonLoops {
         MemorySegment mMemory = memoryOf(ms), gMemory = memoryOf(gs), hMemory = memoryOf(hs);
         MemorySegment sMemory = memoryOf(ss), outMemory = memoryOf(outs);
         MemorySegment lowMemory = memoryOf(lows), highMemory = memoryOf(highs);
-        DoubleVector index = DoubleVector.fromArray(D, LANE_NUMBERS, 0), unsolved = DoubleVector.zero(D);
+        DoubleVector lanes = DoubleVector.fromArray(D, LANE_NUMBERS, 0), one = DoubleVector.broadcast(D, 1);
+        DoubleVector unsolved = DoubleVector.zero(D);
         double inverse = 1 / a;
         for (int i = 0; i < count * Double.BYTES; i += BYTES) {
             DoubleVector m = DoubleVector.fromMemorySegment(D, mMemory, i, ORDER);
@@ -38,7 +40,7 @@ final class NewtonLoops {
             DoubleVector low = DoubleVector.fromMemorySegment(D, lowMemory, i, ORDER);
             DoubleVector high = DoubleVector.fromMemorySegment(D, highMemory, i, ORDER);
             DoubleVector f = s.mul(a).add(g.mul(b)).sub(m);
-            DoubleVector perSlope = DoubleVector.broadcast(D, 1).div(h.mul(b).add(a));
+            DoubleVector perSlope = one.div(h.mul(b).add(a));
             // The left side rises at least as fast as a·s, so the root lies between s and this.
             DoubleVector reach = s.sub(f.mul(inverse));
             VectorMask<Double> above = f.compare(GT, 0.0);
@@ -47,12 +49,13 @@ final class NewtonLoops {
             high = high.blend(newHigh, newHigh.compare(LT, high));
             DoubleVector step = f.mul(perSlope), next = s.sub(step), size = step.abs();
             DoubleVector scale = s.abs().add(m.abs().mul(perSlope));
-            VectorMask<Double> large = size.compare(GT, scale.mul(tolerance));
-            VectorMask<Double> outside = next.compare(LT, low).or(next.compare(GT, high));
-            next = next.blend(low.add(high).mul(0.5), large.and(outside.or(size.compare(GT, bisectAbove))));
-            VectorMask<Double> open = high.sub(low).compare(GT, scale.mul(CLOSED));
-            unsolved = unsolved.blend(1.0, large.and(open).and(index.compare(LT, (double) count)));
-            index = index.add(COUNT);
+            // Where g has overflowed the step is NaN, which is then neither small nor inside the bracket.
+            VectorMask<Double> small = size.compare(LE, scale.mul(tolerance));
+            VectorMask<Double> inside = next.compare(GE, low).and(next.compare(LE, high));
+            next = low.add(high).mul(0.5).blend(next, small.or(inside.and(size.compare(LE, bisectAbove))));
+            VectorMask<Double> closed = high.sub(low).compare(LE, scale.mul(CLOSED));
+            VectorMask<Double> padding = lanes.compare(GE, (double) (count - (i >> 3)));
+            unsolved = one.blend(unsolved, small.or(closed).or(padding));
             next.intoMemorySegment(sMemory, i, ORDER);
             low.intoMemorySegment(lowMemory, i, ORDER);
             high.intoMemorySegment(highMemory, i, ORDER);

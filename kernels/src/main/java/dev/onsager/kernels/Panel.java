@@ -2,6 +2,7 @@ package dev.onsager.kernels;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable list of columns, each a {@link Strip}, with the two operations that the larger routines are written on:
@@ -113,7 +114,7 @@ public final class Panel {
 
     private void addDots(Panel other, int from, int to, int count, int rows, double[] sums, int at, int stride) {
         int bytes = Lanes.wholeBytes(rows);
-        padLastGroup(0);
+        padLastGroup();
         for (int top = 0; top < count; top += BATCH) {
             int height = Math.min(BATCH, count - top);
             for (int j = from; j < to; ) {
@@ -153,7 +154,7 @@ public final class Panel {
 
     /**
      * Adds to each column j of {@code out} the sum over i of {@code weights[at + i + j * stride]} times column i of
-     * this panel.
+     * this panel. An infinity in the last column may give NaN.
      *
      * @param weights the coefficients
      * @param at where they start
@@ -162,7 +163,8 @@ public final class Panel {
      * @param rows the entries in each column
      */
     public void addCombinations(double[] weights, int at, int stride, Panel out, int rows) {
-        addCombinations(0, weights, at, stride, out.strips, out.size, rows);
+        padLastGroup();
+        addCombinations(0, size, weights, at, stride, out.strips, out.size, rows);
     }
 
     /**
@@ -181,31 +183,44 @@ public final class Panel {
             target.fill(rows, constant);
             return;
         }
-        Strip x = strips[0];
-        Strip y = strips[size > 1 ? 1 : 0];
-        double a = weights[at];
-        double b = size > 1 ? weights[at + 1] : 0;
-        int bytes = Lanes.wholeBytes(rows);
-        if (size > 1) {
-            PanelLoops.affine(constant, a, x, b, y, target, bytes);
-        } else {
-            PanelLoops.affine(constant, a, x, target, bytes);
+        affine(
+                constant,
+                weights[at],
+                strips[0],
+                size > 1 ? weights[at + 1] : 0,
+                size > 1 ? strips[1] : null,
+                target,
+                rows);
+        // A short group's padding would turn an infinite term into NaN, so the last terms go one by one.
+        int grouped = size > 2 ? size - (size - 2) % GROUP : size;
+        if (grouped > 2) {
+            addCombinations(2, grouped, weights, at, 0, out.strips, 1, rows);
         }
-        for (int row = bytes / Double.BYTES; row < rows; row++) {
-            double sum = Lanes.fma(x.get(row), a, constant);
-            target.set(row, size > 1 ? Lanes.fma(y.get(row), b, sum) : sum);
-        }
-        if (size > 2) {
-            addCombinations(2, weights, at, 0, out.strips, 1, rows);
+        for (int i = grouped; i < size; i++) {
+            affine(-0.0, 1, target, weights[at + i], strips[i], target, rows);
         }
     }
 
-    private void addCombinations(int skip, double[] weights, int at, int stride, Strip[] out, int outputs, int rows) {
+    /** out = c + a·x, plus b·y if there is a y. */
+    private static void affine(double c, double a, Strip x, double b, @Nullable Strip y, Strip out, int rows) {
         int bytes = Lanes.wholeBytes(rows);
-        padLastGroup(skip);
+        if (y != null) {
+            PanelLoops.affine(c, a, x, b, y, out, bytes);
+        } else {
+            PanelLoops.affine(c, a, x, out, bytes);
+        }
+        for (int row = bytes / Double.BYTES; row < rows; row++) {
+            double sum = Lanes.fma(x.get(row), a, c);
+            out.set(row, y != null ? Lanes.fma(y.get(row), b, sum) : sum);
+        }
+    }
+
+    private void addCombinations(
+            int skip, int end, double[] weights, int at, int stride, Strip[] out, int outputs, int rows) {
+        int bytes = Lanes.wholeBytes(rows);
         for (int j = 0; j < outputs; ) {
             int width = outputs - j >= 4 && Lanes.LARGE_TILES ? 4 : Math.min(2, outputs - j);
-            for (int first = skip; first < size; first += GROUP) {
+            for (int first = skip; first < end; first += GROUP) {
                 loadWeights(first, weights, at + j * stride, stride, width);
                 switch (width) {
                     case 1 -> PanelLoops.add4x1(strips, first, tileWeights, out, j, bytes);
@@ -218,7 +233,7 @@ public final class Panel {
         for (int row = bytes / Double.BYTES; row < rows; row++) {
             for (int j = 0; j < outputs; j++) {
                 double sum = out[j].get(row);
-                for (int i = skip; i < size; i++) {
+                for (int i = skip; i < end; i++) {
                     sum = Lanes.fma(strips[i].get(row), weights[at + i + j * stride], sum);
                 }
                 out[j].set(row, sum);
@@ -236,8 +251,8 @@ public final class Panel {
         }
     }
 
-    private void padLastGroup(int skip) {
-        for (int i = size; i < size + ((skip - size) & (GROUP - 1)); i++) {
+    private void padLastGroup() {
+        for (int i = size; i < size + (-size & (GROUP - 1)); i++) {
             strips[i].at(strips[size - 1], 0);
         }
     }

@@ -63,9 +63,9 @@ final class RandomLoops {
         MemorySegment firstMemory = memoryOf(first), secondMemory = memoryOf(second);
         long k0 = source.seed(), k1 = source.trial(), k2 = KEY_PARITY ^ k0 ^ k1;
         LongVector counters = LongVector.fromArray(L, LANE_NUMBERS, 0).add(counter + k0);
-        LongVector stream = LongVector.broadcast(L, source.stream() + k1);
+        LongVector stream = LongVector.broadcast(L, source.stream() + k1), stride = LongVector.broadcast(L, COUNT);
         for (int i = 0; i < bytes; i += BYTES) {
-            LongVector a = counters.add(stream), b = stream.lanewise(ROL, 16).lanewise(XOR, a);
+            LongVector a = stream.add(counters), b = stream.lanewise(ROL, 16).lanewise(XOR, a);
             a = a.add(b);
             b = b.lanewise(ROL, 42).lanewise(XOR, a);
             a = a.add(b);
@@ -92,7 +92,7 @@ final class RandomLoops {
             b = b.lanewise(ROL, 16).lanewise(XOR, a);
             a.intoMemorySegment(firstMemory, i, ORDER);
             b.intoMemorySegment(secondMemory, i, ORDER);
-            counters = counters.add(COUNT);
+            counters = stride.add(counters);
         }
     }
 

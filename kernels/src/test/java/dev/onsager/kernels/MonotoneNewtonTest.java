@@ -27,6 +27,12 @@ class MonotoneNewtonTest extends KernelFixture {
         assertRoots(1, 50, s -> Math.clamp(s, -1, 1), s -> Math.abs(s) < 1 ? 1 : 0);
     }
 
+    /** The first step towards the root 30 goes past 700, where the exponential overflows. */
+    @Test
+    void comesBackFromAnOverflow() {
+        assertRoots(1, 1, Math::exp, Math::exp);
+    }
+
     private void assertRoots(double a, double b, DoubleUnaryOperator g, DoubleUnaryOperator slope) {
         Panel given = columns(0, 0, 0);
         Panel state = columns(20, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, 0);

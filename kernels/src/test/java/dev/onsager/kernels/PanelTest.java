@@ -64,6 +64,18 @@ class PanelTest extends KernelFixture {
     }
 
     @Test
+    void anInfiniteLastTermMakesTheCombinationInfinite() {
+        for (int width = 1; width < 12; width++) {
+            int last = width - 1;
+            Dense a = Dense.of(19, width, (i, j) -> j == last ? Double.POSITIVE_INFINITY : 1);
+            MemorySegment out = nans(19);
+            fill(new Panel(), view(a))
+                    .combine(0, Dense.of(width, 1, (i, j) -> 2).entries(), 0, new Panel().add(out, 0), 19);
+            assertThat(Dense.of(out).entries()).containsOnly(Double.POSITIVE_INFINITY);
+        }
+    }
+
+    @Test
     void stripsFillAndCopyOnlyTheirRun() {
         for (int count : sizes()) {
             MemorySegment filled = nans(count + 2L);

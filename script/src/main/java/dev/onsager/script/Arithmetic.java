@@ -176,7 +176,7 @@ final class Arithmetic {
         }
         StringJoiner call = new StringJoiner(", ", Builtin.nameOf(function) + "(", ")");
         for (double number : numbers) {
-            call.add(Values.text(number));
+            call.add(Numbers.text(number));
         }
         return call + (Double.isNaN(result) ? " is not a real number" : " is infinite, or too large for a double");
     }

@@ -78,7 +78,7 @@ final class Library {
             case MIN -> extreme(what, Entrywise.MINIMUM, first, last);
             case MAX -> extreme(what, Entrywise.MAXIMUM, first, last);
             case INT -> Math.copySign(Math.floor(Math.abs(trace.plain(what, first))), (Double) first) + 0.0;
-            case STR -> first instanceof String ? first : Values.text(trace.plain(what, first));
+            case STR -> first instanceof String ? first : Numbers.text(trace.plain(what, first));
         };
     }
 

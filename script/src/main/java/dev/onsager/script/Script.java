@@ -19,13 +19,11 @@ import java.util.function.Function;
  */
 public final class Script implements Model {
     private final String text;
-    private final Path directory;
     private final Parser.Parsed parsed;
     private final DataFiles data;
 
-    private Script(String text, Path directory, Parser.Parsed parsed, Function<String, Path> locate) {
+    private Script(String text, Parser.Parsed parsed, Function<String, Path> locate) {
         this.text = text;
-        this.directory = directory;
         this.parsed = parsed;
         this.data = new DataFiles(parsed.dataFiles(), locate);
     }
@@ -48,7 +46,7 @@ public final class Script implements Model {
         String plain = text.substring(text.startsWith("\uFEFF") ? 1 : 0)
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');
-        return new Script(plain, directory, Parser.parse(plain), directory::resolve);
+        return new Script(plain, Parser.parse(plain), directory::resolve);
     }
 
     /**
@@ -72,11 +70,6 @@ public final class Script implements Model {
         return text;
     }
 
-    /** {@return where the paths of data files start} */
-    public Path directory() {
-        return directory;
-    }
-
     /** {@return each data file that the text names, as written, whether or not a run reaches it} */
     public List<String> dataFiles() {
         return parsed.dataFiles();
@@ -97,7 +90,7 @@ public final class Script implements Model {
      * @param locate gives the file for each entry of {@link #dataFiles}
      */
     public Script withData(Function<String, Path> locate) {
-        return new Script(text, directory, parsed, locate);
+        return new Script(text, parsed, locate);
     }
 
     @Override

@@ -50,16 +50,9 @@ final class Values {
         return value instanceof Expr expr && expr.isVector();
     }
 
-    /** A number as a user would write it. */
-    static String text(double number) {
-        return number == Math.rint(number) && Math.abs(number) < 1e16
-                ? Long.toString((long) number)
-                : Double.toString(number);
-    }
-
     static String describe(Object value) {
         return switch (value) {
-            case Double number -> "the number " + text(number);
+            case Double number -> "the number " + Numbers.text(number);
             case Expr expr -> expr.isVector() ? "a vector" : "a run-time scalar";
             case Operator _ -> "a matrix";
             case String _ -> "a string";

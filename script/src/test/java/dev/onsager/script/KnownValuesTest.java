@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The examples against closed forms and one-dimensional quadrature, with default options. */
+/** The examples against closed forms and one-dimensional quadrature, with default options, to the precision in docs/conventions.md. */
 class KnownValuesTest {
     private static final Offset<Double> SMOOTH = within(2e-4);
     private static final Percentage LINEAR = withinPercentage(100 * 1e-10);

@@ -58,7 +58,7 @@ class SavedFilesTest {
     void textIsTheSameWhateverTheLineEnds() throws IOException {
         Script script = save("\uFEFF" + CLEAN.replace("\n", "\r\n"), UTF_8);
         assertThat(script.text()).isEqualTo(CLEAN);
-        assertThat(script.directory()).isEqualTo(folder);
+        assertThat(script.dataFile("v.npy")).isEqualTo(folder.resolve("v.npy"));
     }
 
     @Test

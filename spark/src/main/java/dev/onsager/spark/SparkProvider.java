@@ -9,9 +9,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 public final class SparkProvider implements Placement.Provider {
     private static final String EXECUTOR_OPTIONS = "spark.executor.extraJavaOptions";
 
-    /** Loaded data must not count against the heap's size, and a vector loop inlined into its caller can lose its speed. */
-    private static final String EXECUTOR_FLAGS =
-            "-XX:MaxDirectMemorySize=1024t -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*";
+    /** A vector loop inlined into its caller can lose its speed. */
+    private static final String EXECUTOR_FLAGS = "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*";
 
     /** For {@link java.util.ServiceLoader}. */
     public SparkProvider() {}

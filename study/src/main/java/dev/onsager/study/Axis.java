@@ -1,5 +1,6 @@
 package dev.onsager.study;
 
+import dev.onsager.script.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public record Axis(String name, List<Double> values) {
                 throw new IllegalArgumentException(name + " must be finite, not " + value);
             }
             if (!seen.add(value)) {
-                throw new IllegalArgumentException(name + " takes the value " + Numbers.exact(value) + " twice");
+                throw new IllegalArgumentException(name + " takes the value " + Numbers.text(value) + " twice");
             }
         }
     }
@@ -80,12 +81,12 @@ public record Axis(String name, List<Double> values) {
         }
         String name = sides[0].strip();
         if (range.length == 3) {
-            double count = Numbers.parse(range[2], text);
+            double count = Decimals.parse(range[2], text);
             if (count != Math.rint(count)) {
                 throw new IllegalArgumentException(
                         "in '" + text + "', the last number counts the values, so it must be whole; it is not a step");
             }
-            return even(name, Numbers.parse(range[0], text), Numbers.parse(range[1], text), (int) count);
+            return even(name, Decimals.parse(range[0], text), Decimals.parse(range[1], text), (int) count);
         }
         List<Double> values = new ArrayList<>();
         for (String item : sides[1].split(",", -1)) {
@@ -93,7 +94,7 @@ public record Axis(String name, List<Double> values) {
                 throw new IllegalArgumentException(
                         "in '" + text + "', commas separate values; write a thousand as 1000 or 1e3");
             }
-            values.add(Numbers.parse(item, text));
+            values.add(Decimals.parse(item, text));
         }
         return new Axis(name, values);
     }

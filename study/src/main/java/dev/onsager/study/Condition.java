@@ -1,5 +1,6 @@
 package dev.onsager.study;
 
+import dev.onsager.script.Numbers;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,7 +32,7 @@ public record Condition(String track, boolean below, double level) {
             throw new IllegalArgumentException(
                     "'" + text + "' is not TRACK<LEVEL or TRACK>LEVEL, as in \"mse<1e-6\" (in quotes, for the shell)");
         }
-        return new Condition(form.group(1).strip(), form.group(2).equals("<"), Numbers.parse(form.group(3), text));
+        return new Condition(form.group(1).strip(), form.group(2).equals("<"), Decimals.parse(form.group(3), text));
     }
 
     boolean holds(double value) {
@@ -41,6 +42,6 @@ public record Condition(String track, boolean below, double level) {
     /** {@return the condition as {@link #parse} reads it} */
     @Override
     public String toString() {
-        return track + (below ? "<" : ">") + Numbers.exact(level);
+        return track + (below ? "<" : ">") + Numbers.text(level);
     }
 }

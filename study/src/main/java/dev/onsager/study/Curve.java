@@ -88,7 +88,7 @@ final class Curve {
         boolean atFloor = track.atFloor()[last];
         if (atFloor && Math.abs(where.level()) <= Math.abs(value)) {
             throw new StudyException("the level in " + where + " is below the prediction's floor: at " + parameter + "="
-                    + Numbers.brief(x) + ", " + where.track() + " stops at " + Numbers.brief(value)
+                    + Decimals.brief(x) + ", " + where.track() + " stops at " + Decimals.brief(value)
                     + ", which stands for 0. Choose a level well above that");
         }
         return new Sample(

@@ -4,6 +4,7 @@ import dev.onsager.engine.InsufficientMemoryException;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Model;
 import dev.onsager.engine.program.Program;
+import dev.onsager.script.Numbers;
 import dev.onsager.script.Script;
 import java.io.IOException;
 import java.io.InputStream;
@@ -82,7 +83,7 @@ public final class Family {
 
     /** Builds one program and acts on it. A refusal by either step says which program it was. */
     <T> T use(Map<String, Double> point, Function<Program, T> action) {
-        String place = "at " + Numbers.describe(point) + ": ";
+        String place = "at " + Numbers.text(point) + ": ";
         try {
             return action.apply(Program.of(model, fixedAnd(point)));
         } catch (InvalidProgramException e) {

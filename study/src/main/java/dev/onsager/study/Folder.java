@@ -22,8 +22,9 @@ final class Folder {
     private static final String LOCK = "lock";
     private static final String PARTIAL = ".partial";
 
-    /** What a sweep, its report or a single run writes. Without our manifest, they belong to something else. */
-    private static final List<String> OUTPUTS = List.of(TABLE, "report.html", "charts", "result.json", "tracks.csv");
+    /** What a sweep, its report or a single run, even an unfinished one, writes. Without our manifest, they belong to something else. */
+    private static final List<String> OUTPUTS =
+            List.of(TABLE, "report.html", "charts", "result.json", "tracks.csv", ".onsager");
 
     private final Path root;
     private final Path work;

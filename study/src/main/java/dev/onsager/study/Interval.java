@@ -1,5 +1,7 @@
 package dev.onsager.study;
 
+import dev.onsager.script.Numbers;
+
 /**
  * Where to look for a threshold.
  *
@@ -11,9 +13,8 @@ public record Interval(String name, double low, double high) {
     /** Checks the ends. */
     public Interval {
         if (!(low < high && Double.isFinite(high - low))) {
-            throw new IllegalArgumentException(
-                    "the interval for " + name + " must be finite with its lower end first, not " + Numbers.exact(low)
-                            + ":" + Numbers.exact(high));
+            throw new IllegalArgumentException("the interval for " + name
+                    + " must be finite with its lower end first, not " + Numbers.text(low) + ":" + Numbers.text(high));
         }
     }
 
@@ -28,6 +29,6 @@ public record Interval(String name, double low, double high) {
         if (sides.length != 2 || sides[0].isBlank() || ends.length != 2) {
             throw new IllegalArgumentException("'" + text + "' is not NAME=lo:hi, as in density=0.1:0.3");
         }
-        return new Interval(sides[0].strip(), Numbers.parse(ends[0], text), Numbers.parse(ends[1], text));
+        return new Interval(sides[0].strip(), Decimals.parse(ends[0], text), Decimals.parse(ends[1], text));
     }
 }

@@ -1,6 +1,6 @@
 package dev.onsager.study;
 
-import static dev.onsager.study.Numbers.brief;
+import static dev.onsager.study.Decimals.brief;
 
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;

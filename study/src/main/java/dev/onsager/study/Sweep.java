@@ -125,7 +125,8 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
 
     private SweepResult merge(Grid grid, Folder files, List<Ledger> ledgers) {
         List<SweepResult.Point> points = new ArrayList<>();
-        try (Onsager engine = Onsager.open(1, Onsager.availableMemory())) {
+        // Summaries take no off-heap memory, and the trials may have run on larger machines than this one.
+        try (Onsager engine = Onsager.open(1, Long.MAX_VALUE)) {
             for (Ledger ledger : ledgers) {
                 checkInterrupt();
                 if (!ledger.isFinished()) {

@@ -6,6 +6,7 @@ import dev.onsager.engine.result.CouplingError;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Track;
+import dev.onsager.script.Numbers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes sweep.csv: one row for each point, track and step. */
 final class Table {
     private final Csv csv;
-    private final List<String> columns = new ArrayList<>(List.of("track", "step", "predicted", "predicted_se"));
+    private final List<String> columns =
+            new ArrayList<>(List.of("track", "step", "predicted", "predicted_se", "at_floor"));
 
     private Table(Csv csv, Run run) {
         this.csv = csv;
@@ -55,7 +57,7 @@ final class Table {
 
     private void point(SweepResult.Point point) throws IOException {
         List<BigDecimal> place = point.parameters().values().stream()
-                .map(value -> new BigDecimal(Numbers.exact(value)))
+                .map(value -> new BigDecimal(Numbers.text(value)))
                 .toList();
         Map<String, @Nullable Object> cells = new HashMap<>();
         Result result = point.result();
@@ -79,6 +81,7 @@ final class Table {
         if (predicted != null) {
             cells.put("predicted", predicted.values());
             cells.put("predicted_se", predicted.se());
+            cells.put("at_floor", predicted.atFloor());
         }
         cells.put("simulated", track.simulated());
         cells.put("simulated_se", track.simulatedSe());
@@ -112,7 +115,11 @@ final class Table {
         for (int step = 1; step <= steps; step++) {
             int index = step - 1;
             Map<String, @Nullable Object> current = new HashMap<>(cells);
-            current.replaceAll((_, cell) -> cell instanceof double[] values ? (Object) values[index] : cell);
+            current.replaceAll((_, cell) -> switch (cell) {
+                case double[] values -> values[index];
+                case boolean[] flags -> flags[index];
+                case null, default -> cell;
+            });
             current.put("step", step);
             row(place, current);
         }

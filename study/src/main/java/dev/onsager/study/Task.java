@@ -1,5 +1,6 @@
 package dev.onsager.study;
 
+import dev.onsager.script.Numbers;
 import java.io.Serializable;
 import java.util.Map;
 
@@ -28,7 +29,7 @@ public final class Task implements Serializable {
     /** {@return for instance "n=1000, snr=1.5: trials 8 to 15"} */
     @Override
     public String toString() {
-        return Numbers.describe(parameters)
+        return Numbers.text(parameters)
                 + (isPrediction() ? ": prediction" : ": trials " + first + " to " + (first + count - 1));
     }
 }

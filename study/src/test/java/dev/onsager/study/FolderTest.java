@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.onsager.engine.Run;
 import dev.onsager.engine.result.Result;
+import dev.onsager.engine.result.Trial;
 import dev.onsager.script.Npy;
 import dev.onsager.script.Script;
 import java.io.IOException;
@@ -63,11 +64,19 @@ class FolderTest {
         assertThat(now).hasSameSizeAs(then).startsWith(then.getFirst()).endsWith(then.getLast());
         // A mean of three saved numbers, which another processor may sum in another order.
         assertThat(result.track("norm").simulated()[1])
-                .isCloseTo(Double.parseDouble(then.get(2).split(",", -1)[5]), withinPercentage(1e-12));
+                .isCloseTo(Double.parseDouble(then.get(2).split(",", -1)[6]), withinPercentage(1e-12));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sweep.csv", "sweep.json", "report.html", "result.json", "sweep.work/0.prediction.json"})
+    @ValueSource(
+            strings = {
+                "sweep.csv",
+                "sweep.json",
+                "report.html",
+                "result.json",
+                ".onsager/lock",
+                "sweep.work/0.prediction.json"
+            })
     void foreignFilesAreNeverOverwrittenOrMixedIn(String name) throws IOException {
         Files.createDirectories(folder.resolve(name).getParent());
         Files.writeString(folder.resolve(name), "mine");
@@ -76,6 +85,27 @@ class FolderTest {
                 .isInstanceOf(StudyException.class)
                 .hasMessageContaining("choose another folder");
         assertThat(contents(folder)).isEqualTo(before);
+    }
+
+    @Test
+    void savedWorkIsMergedOnAMachineTooSmallToRunIt() {
+        Family huge = Studies.family("""
+                gain = param(1)
+                track("x", gain * mean(goe(2**34) @ ones(2**34)))
+                """);
+        Placement cluster = Studies.intercepted(
+                1,
+                Long.MAX_VALUE,
+                (task, site) -> task.count > 0
+                        ? new Outcome(
+                                        null,
+                                        List.of(new Trial(0, Map.of("x", new double[] {7}), Map.of(), new double[0])),
+                                        null)
+                                .encode()
+                        : site.run(task));
+        SweepResult sweep = new Sweep(huge, List.of(Axis.of("gain", 2)), Run.SIMULATE, OPTIONS.withTrials(1))
+                .runIn(folder, cluster);
+        assertThat(sweep.points().getFirst().result().track("x").simulated()).containsExactly(7);
     }
 
     @Test

@@ -54,6 +54,10 @@ final class Studies {
     }
 
     static Placement intercepted(int slots, BiFunction<Task, Placement.Site, byte[]> run) {
+        return intercepted(slots, MEMORY, run);
+    }
+
+    static Placement intercepted(int slots, long claimedBytes, BiFunction<Task, Placement.Site, byte[]> run) {
         return job -> new Placement.Site() {
             @Override
             public int threads() {
@@ -62,7 +66,7 @@ final class Studies {
 
             @Override
             public long memoryBytes() {
-                return MEMORY;
+                return claimedBytes;
             }
 
             @Override

@@ -55,7 +55,7 @@ class SweepTest {
     void theTableIsTidy() throws IOException {
         SweepResult result = Studies.linear(OPTIONS).runIn(folder, LOCAL);
         assertThat(table(folder))
-                .startsWith("n,gain,track,step,predicted,predicted_se,simulated,simulated_se,coupling_");
+                .startsWith("n,gain,track,step,predicted,predicted_se,at_floor,simulated,simulated_se,coupling_");
         List<CSVRecord> rows = rows();
         assertThat(rows).hasSize(4 * 2 * 3).allMatch(CSVRecord::isConsistent);
         Result last = result.points().getLast().result();
@@ -81,7 +81,7 @@ class SweepTest {
         new Sweep(Family.of("constant 1", model), List.of(Axis.of("step", 0.25)), Run.PREDICT, OPTIONS)
                 .runIn(folder, LOCAL);
         assertThat(table(folder)).startsWith("""
-                param.step,track,step,predicted,predicted_se,status,failure
+                param.step,track,step,predicted,predicted_se,at_floor,status,failure
                 0.25,'=mean,1,0.25,""");
     }
 

@@ -7,6 +7,7 @@ import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Track;
+import dev.onsager.script.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class ResultTable {
     }
 
     private void heading() {
-        String parameters = Text.parameters(result.parameters());
+        String parameters = Numbers.text(result.parameters());
         text.append(Text.paragraph("", outcome.program() + (parameters.isEmpty() ? "" : ": " + parameters)));
         List<String> facts = new ArrayList<>();
         if (result.storage() != null) {
@@ -73,7 +74,7 @@ public final class ResultTable {
         }
         facts.add("seed " + result.seed());
         if (!outcome.comparison().isEmpty()) {
-            facts.add("coupled to the state evolution at " + Text.parameters(outcome.comparison()));
+            facts.add("coupled to the state evolution at " + Numbers.text(outcome.comparison()));
         }
         text.append(Text.paragraph("", String.join(", ", facts)));
     }

@@ -1,9 +1,7 @@
 package dev.onsager.cli.format;
 
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Numbers and names for people to read. */
@@ -21,21 +19,6 @@ public final class Text {
     /** Two significant digits, as suits an error. */
     public static String error(double error) {
         return significant(error, Math.abs(error) >= 1e-3 ? "%.2g" : "%.1e");
-    }
-
-    /** A parameter as a user would type it, to all its digits. */
-    public static String parameter(double value) {
-        if (isWhole(value)) {
-            return Long.toString((long) value);
-        }
-        return BigDecimal.valueOf(value).stripTrailingZeros().toString().toLowerCase(Locale.ROOT);
-    }
-
-    /** For instance "n=1000, snr=1.5". */
-    public static String parameters(Map<String, Double> parameters) {
-        return parameters.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + parameter(entry.getValue()))
-                .collect(Collectors.joining(", "));
     }
 
     /** For instance "1 trial" or "20 trials". */

@@ -1,5 +1,6 @@
 package dev.onsager.cli.format;
 
+import dev.onsager.script.Numbers;
 import dev.onsager.study.Threshold;
 import dev.onsager.study.ThresholdResult;
 import dev.onsager.study.ThresholdResult.Bracket;
@@ -27,7 +28,7 @@ public final class ThresholdTable {
                 longer == null
                         ? "not checked"
                         : "± " + Text.error(found.horizonError()) + "; at " + longer.horizon() + "="
-                                + Text.parameter(longer.steps()) + " the bracket is " + range(longer.bracket())));
+                                + Numbers.text(longer.steps()) + " the bracket is " + range(longer.bracket())));
         return text + Text.notes(found.notes());
     }
 

@@ -11,6 +11,7 @@ import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Track;
+import dev.onsager.script.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +50,7 @@ final class RunPage {
     private static List<String> facts(Result result) {
         List<String> facts = new ArrayList<>();
         if (!result.parameters().isEmpty()) {
-            facts.add(Text.parameters(result.parameters()));
+            facts.add(Numbers.text(result.parameters()));
         }
         Storage storage = result.storage();
         if (storage != null) {

@@ -1,6 +1,7 @@
 package dev.onsager.engine.bounds;
 
 import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.graph.Ensemble;
 import dev.onsager.engine.graph.Jumps;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
@@ -25,7 +26,7 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
             "the theorems need one GOE matrix, and a tracked vector for each product that equals the product plus earlier terms";
 
     static @Nullable Form of(Plan plan) {
-        if (plan.matrices().size() != 1 || !plan.matrices().getFirst().symmetric()) {
+        if (plan.matrices().size() != 1 || plan.matrices().getFirst().ensemble() != Ensemble.GOE) {
             return null;
         }
         Direction direction = new Direction(plan.matrices().getFirst(), false);

@@ -33,12 +33,14 @@ final class Population implements Meaning {
      *
      * @param linear whether only the draws' first two moments matter, so that matched Gaussians can stand for them
      * @param ridge the share of each operand that is private to it; 0 unless the program debiases
+     * @param coarseness how many times its usual size the secants' least width is
      * @param imposed a comparison process to follow instead of the program's own
      */
     record Setting(
             long particles,
             boolean linear,
             double ridge,
+            double coarseness,
             @Nullable Map<String, Evolution> imposed) {}
 
     private final Plan plan;
@@ -46,6 +48,7 @@ final class Population implements Meaning {
     private final Map<Long, Particles> sides = new HashMap<>();
     private final Map<Direction, History> histories = new LinkedHashMap<>();
     private final Map<Direction, SaddleEvolution> saddles = new HashMap<>();
+    private final Map<Direction, OnsagerTerms> onsagerTerms = new HashMap<>();
     private final List<double[]> responses = new ArrayList<>();
 
     Population(Plan plan, Workspace workspace, Setting setting, SplittableRandom random) {
@@ -112,7 +115,11 @@ final class Population implements Meaning {
         boolean isNew = own.add(f, setting.ridge());
         own.gaussians.add(isNew || imposed != null ? own.resultSide.matchedGaussian() : new double[0]);
         Evolution across = imposed(direction.opposite());
-        own.b.add(Coordinates.solve(across == null ? opposite.omega : Arrays.asList(across.omegaColumns()), response));
+        List<double[]> omega = across == null ? opposite.omega : Arrays.asList(across.omegaColumns());
+        own.b.add(
+                Plan.isDebiased(plan.products(direction).get(t))
+                        ? onsagerTerms(direction.opposite()).solve(omega, response)
+                        : Coordinates.solve(omega, response));
 
         double[] w =
                 Coordinates.combination(own.gaussians, imposed == null ? own.omega.get(t) : imposed.omegaColumns()[t]);
@@ -123,7 +130,8 @@ final class Population implements Meaning {
     @Override
     public Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
         SaddleEvolution saddle = saddles.computeIfAbsent(
-                direction, _ -> new SaddleEvolution(history(direction), history(direction.opposite())));
+                direction,
+                _ -> new SaddleEvolution(history(direction), history(direction.opposite()), setting.coarseness()));
         Column[] solution = saddle.solve(rowSide, columnSide);
         responses.add(saddle.response());
         return solution;
@@ -134,6 +142,10 @@ final class Population implements Meaning {
 
     private @Nullable Evolution imposed(Direction direction) {
         return setting.imposed() == null ? null : setting.imposed().get(direction.name());
+    }
+
+    private OnsagerTerms onsagerTerms(Direction earlier) {
+        return onsagerTerms.computeIfAbsent(earlier, _ -> new OnsagerTerms(s -> plan.feedsDebiased(earlier, s)));
     }
 
     private Particles side(long length) {

@@ -31,6 +31,17 @@ final class SaddleEvolution {
     /** The secant's half-width is at least this share of its centre, so that it stays defined when α or β vanishes. */
     private static final double LEAST_WIDTH = 1e-4;
 
+    /**
+     * A kinked loss on data far larger than the secant's width shows no slope, as no particle crosses the kink. In the
+     * first sweeps a small slope is assumed instead, so that α grows to the data's scale and does not leap far past it.
+     */
+    private static final double NO_SLOPE = 1e-12, ASSUMED_SLOPE = 1e-3;
+
+    private static final int SEARCHING_SWEEPS = 8;
+
+    /** Unknowns that have shrunk to this share of their first size are taken to be on their way to 0. */
+    private static final double VANISHED = 1e-12;
+
     private final Half u;
     private final Half v;
     private double tau = 1;
@@ -40,6 +51,7 @@ final class SaddleEvolution {
     private static final class Half {
         final History own;
         final History opposite;
+        final double leastWidth;
         final Held solution = new Held(), noise = new Held();
         double[] noiseCoordinates = {};
 
@@ -48,8 +60,10 @@ final class SaddleEvolution {
 
         double remainder;
         double secant;
+        double width;
 
-        Half(History own, History opposite) {
+        Half(History own, History opposite, double leastWidth) {
+            this.leastWidth = leastWidth;
             this.own = own;
             this.opposite = opposite;
         }
@@ -67,8 +81,8 @@ final class SaddleEvolution {
         /** Solves at centre + spread·noise, and measures the solution. */
         void resolve(ConvexSide side, double[] centre, double spread, double weight) {
             Rows rows = span().rows();
-            double least = LEAST_WIDTH * Coordinates.norm(centre) / Math.sqrt(own.operandSide.count());
-            double width = Math.max(Math.abs(spread), least) > 0
+            double least = leastWidth * Coordinates.norm(centre) / Math.sqrt(own.operandSide.count());
+            width = Math.max(Math.abs(spread), least) > 0
                     ? Math.copySign(Math.max(Math.abs(spread), least), spread)
                     : 1;
             // Measuring from the last solution keeps a small remainder from cancelling.
@@ -116,9 +130,9 @@ final class SaddleEvolution {
         }
     }
 
-    SaddleEvolution(History forward, History backward) {
-        v = new Half(forward, backward);
-        u = new Half(backward, forward);
+    SaddleEvolution(History forward, History backward, double coarseness) {
+        v = new Half(forward, backward, coarseness * LEAST_WIDTH);
+        u = new Half(backward, forward, coarseness * LEAST_WIDTH);
     }
 
     /** τ and σ of the latest update. */
@@ -140,7 +154,10 @@ final class SaddleEvolution {
             double[] x = Arrays.copyOf(z, p);
             double[] e = Arrays.copyOfRange(z, p, p + q);
             u.resolve(rowSide, plus(combination(v.own.gaussians, x), 1, u.own.fromBasis(e)), z[p + q], z[p + q + 1]);
-            sigma = u.secant;
+            double sizeOfU = Math.hypot(Coordinates.norm(u.along), u.remainder);
+            double steep = sizeOfU / Math.abs(u.width);
+            boolean searching = sweep < SEARCHING_SWEEPS && u.secant < NO_SLOPE * steep;
+            sigma = searching ? ASSUMED_SLOPE * steep : u.secant;
             double[] f = plus(Coordinates.times(sigma, x), -1, u.response());
             v.resolve(columnSide, plus(v.own.fromBasis(f), -1, u.own.gaussians, u.along), -u.remainder, sigma);
             tau = v.secant;
@@ -148,7 +165,6 @@ final class SaddleEvolution {
             double[] image = unknowns();
             if (sweep == 0) {
                 // τ times the size of u has the unit of the other unknowns.
-                double sizeOfU = Math.hypot(Coordinates.norm(u.along), u.remainder);
                 tauUnit = sizeOfU > 0 ? sizeOfU : 1;
                 firstSize = Coordinates.norm(weighted(image, tauUnit));
             }
@@ -157,12 +173,14 @@ final class SaddleEvolution {
             if (!Double.isFinite(error)) {
                 throw Unsolvable.illPosed("diverged in the state evolution");
             }
-            if (error <= TOLERANCE * Math.max(firstSize, Coordinates.norm(weighted(image, tauUnit)))) {
+            double size = Math.max(VANISHED * firstSize, Coordinates.norm(weighted(image, tauUnit)));
+            if (!searching && error <= TOLERANCE * size) {
                 return finish(e, f);
             }
             z = anderson.next(image, residual);
             z[p + q] = Math.abs(z[p + q]);
-            if (!(z[p + q + 1] > 0)) {
+            // Exact recovery sends τ to 0 geometrically, and a leap all the way there would leave only rounding in u.
+            if (searching || !(z[p + q + 1] > tau / 100)) {
                 z = image;
                 anderson.forget();
             }

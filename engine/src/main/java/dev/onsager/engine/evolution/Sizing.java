@@ -77,7 +77,7 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
         for (Space space : plan.spaces()) {
             long columns = columns(plan, space, linear)
                     + space.mostLive(1)
-                    + (space.solved() ? 10 : 1)
+                    + Math.max(1, space.solverColumns())
                     + (columns(plan, space, linear) > 2 * Span.SHORT_RUN ? 1 : 0);
             bytes += columns * Rows.bytes(Particles.rows(space, particles));
         }

@@ -3,8 +3,11 @@ package dev.onsager.engine.evolution;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.Machine;
+import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
@@ -28,8 +31,11 @@ public final class StateEvolution {
      */
     private static final double RIDGE = 1e-6;
 
-    /** The pilots' ridge is this many times larger, which shows the values that are only the ridge's floor. */
-    private static final double PILOT_RIDGE = 4;
+    /** The pilots' ridge and secants are this many times coarser, which shows the values that are only a floor. */
+    private static final double PILOT_COARSENESS = 4;
+
+    /** An Onsager term is undetermined if its error is this share of the product, and many times that of all of Ω·b. */
+    private static final double UNDETERMINED = 0.05, AMPLIFIED = 10;
 
     private record Outcome(
             Map<String, double[]> values,
@@ -49,6 +55,14 @@ public final class StateEvolution {
         this.options = options;
         sizing = Sizing.of(plan, options.particles());
         ridge = plan.debiases() ? RIDGE : 0;
+        plan.products().forEach((direction, products) -> {
+            Map<String, Evolution> imposed = options.comparison();
+            Evolution evolution = imposed == null ? null : imposed.get(direction.name());
+            if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
+                throw new InvalidProgramException("the comparison process needs " + products.size() + " steps for "
+                        + direction.name() + ", but has " + (evolution == null ? 0 : evolution.steps()));
+            }
+        });
     }
 
     public long particles() {
@@ -72,6 +86,7 @@ public final class StateEvolution {
         List<Outcome> main = all.subList(0, sizing.populations());
         List<Outcome> pilots = all.subList(sizing.populations(), all.size());
         Map<String, Evolution> evolution = pooled(main);
+        plan.products().keySet().forEach(direction -> requireDetermined(direction, main, evolution));
         int firstOnRidge = firstOnRidge(evolution);
         Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
         for (String name : main.getFirst().values().keySet()) {
@@ -103,7 +118,8 @@ public final class StateEvolution {
             Population.Setting setting = new Population.Setting(
                     pilot ? sizing.eachPilot() : sizing.each(),
                     sizing.linear(),
-                    pilot ? PILOT_RIDGE * ridge : ridge,
+                    pilot ? PILOT_COARSENESS * ridge : ridge,
+                    pilot ? PILOT_COARSENESS : 1,
                     imposed);
             return Executor.run(
                     plan,
@@ -140,6 +156,37 @@ public final class StateEvolution {
                     t >= floorFrom && values[t] > 0 && values[t] < 100 * ridge * largest && small[t] > 2 * values[t];
         }
         return new PredictedTrack(values, sample.se(), fluctuation, atFloor);
+    }
+
+    /** Where a plain and a debiased product share their operand, only the sum of their two terms can be measured. */
+    private void requireDetermined(Direction direction, List<Outcome> outcomes, Map<String, Evolution> pooled) {
+        Evolution mean = Objects.requireNonNull(pooled.get(direction.name()));
+        List<double[]> across = omegaAcross(direction, pooled);
+        List<Node> products = plan.products(direction);
+        for (int t = 0; t < products.size(); t++) {
+            double size = Coordinates.norm(mean.omegaColumns()[t])
+                            * Math.sqrt(direction.opposite().gain())
+                    + Coordinates.norm(
+                            Coordinates.combination(across, plan.memory(direction, t, mean.bColumns()[t], true)));
+            double removed = 0;
+            double whole = 0;
+            for (Evolution one : evolutions(outcomes, direction.name())) {
+                double[] error = Coordinates.plus(one.bColumns()[t], -1, mean.bColumns()[t]);
+                removed += Coordinates.norm(Coordinates.combination(across, plan.memory(direction, t, error, true)));
+                whole += Coordinates.norm(Coordinates.combination(across, error));
+            }
+            if (removed > UNDETERMINED * size * outcomes.size() && removed > AMPLIFIED * whole) {
+                throw new StepFailure(
+                        products.get(t),
+                        "debiased cannot tell its Onsager term from the term of a plain product, which stays, since the two"
+                                + " had almost the same operand; measure the Onsager term with derivative instead");
+            }
+        }
+    }
+
+    private static List<double[]> omegaAcross(Direction direction, Map<String, Evolution> pooled) {
+        return Arrays.asList(
+                Objects.requireNonNull(pooled.get(direction.opposite().name())).omegaColumns());
     }
 
     /** The first product whose operand's new part is little more than the ridge; no value before it is at the floor. */
@@ -195,9 +242,7 @@ public final class StateEvolution {
         double squares = 0;
         for (Direction direction : plan.products().keySet()) {
             Evolution mean = Objects.requireNonNull(pooled.get(direction.name()));
-            List<double[]> across = Arrays.asList(
-                    Objects.requireNonNull(pooled.get(direction.opposite().name()))
-                            .omegaColumns());
+            List<double[]> across = omegaAcross(direction, pooled);
             for (Evolution one : evolutions(outcomes, direction.name())) {
                 for (int t = 0; t < mean.steps(); t++) {
                     double[] inW = Coordinates.plus(one.omegaColumns()[t], -1, mean.omegaColumns()[t]);

@@ -7,6 +7,7 @@ import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Step;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.Dots;
+import dev.onsager.engine.rows.Replicas;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
@@ -180,7 +181,7 @@ public final class Executor {
             case Operation.Draw draw -> meaning.draw(draw, node.length());
             case Operation.Loaded loaded -> rows.generate(meaning.loaded(loaded.entries()));
             case Operation.Whole whole ->
-                CustomSide.onEachReplica(
+                Replicas.apply(
                         node.length(), node.inputs().stream().map(frame::vector).toList(), whole.function());
             case Operation.Saddle saddle -> saddle(node, saddle, frame);
             case Operation.Dual _ -> Objects.requireNonNull(duals.remove(node.input(0)));

@@ -80,7 +80,7 @@ public final class Graph {
             String name,
             long rows,
             long columns,
-            boolean symmetric,
+            Ensemble ensemble,
             double variance,
             RandomMatrix.@Nullable Given given) {
         if (matrices.size() == MAX_PRODUCTS) {
@@ -88,7 +88,7 @@ public final class Graph {
         }
         boolean taken = matrices.stream().anyMatch(other -> other.name().equals(name));
         String unique = taken ? name + "#" + (matrices.size() + 1) : name;
-        matrices.add(new RandomMatrix(matrices.size(), unique, rows, columns, symmetric, variance, given));
+        matrices.add(new RandomMatrix(matrices.size(), unique, rows, columns, ensemble, variance, given));
         return matrices.getLast();
     }
 

@@ -1,6 +1,5 @@
 package dev.onsager.engine.graph;
 
-import dev.onsager.kernels.Entrywise;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +25,13 @@ public final class Jumps {
 
     /** An operation changes branch where {@code value + sign·other} changes sign. */
     record Switch(Node value, double sign, @Nullable Node other) {}
+
+    private enum Shape {
+        CONTINUOUS,
+        STEP_AT_ZERO,
+        STEP_WHERE_EQUAL,
+        STAIRCASE
+    }
 
     private final Node root;
     private final Node variable;
@@ -59,27 +65,35 @@ public final class Jumps {
 
     /** Whether an operation's own value can jump. */
     public static boolean canJump(Node node) {
-        return isStaircase(node) || !switches(node).isEmpty();
-    }
-
-    private static boolean isStaircase(Node node) {
-        return node.applies(Entrywise.ROUND) || node.applies(Entrywise.MODULO) || node.applies(Entrywise.FLOOR_DIVIDE);
+        return shape(node) != Shape.CONTINUOUS;
     }
 
     /** The switches of an operation whose own value jumps at them. */
     static List<Switch> switches(Node node) {
+        return switch (shape(node)) {
+            case STEP_AT_ZERO -> List.of(new Switch(node.input(0), 0, null));
+            case STEP_WHERE_EQUAL -> List.of(new Switch(node.input(0), -1, node.input(1)));
+            case CONTINUOUS, STAIRCASE -> List.of();
+        };
+    }
+
+    private static Shape shape(Node node) {
         if (!(node.operation() instanceof Operation.Apply apply)) {
-            return List.of();
+            return Shape.CONTINUOUS;
         }
         return switch (apply.function()) {
-            case SIGN -> List.of(new Switch(node.input(0), 0, null));
-            case LESS, LESS_EQUAL -> List.of(new Switch(node.input(0), -1, node.input(1)));
-            default -> List.of();
+            case SIGN -> Shape.STEP_AT_ZERO;
+            case LESS, LESS_EQUAL -> Shape.STEP_WHERE_EQUAL;
+            case ROUND, MODULO, FLOOR_DIVIDE -> Shape.STAIRCASE;
+            // These differ at single points only, or jump only because their condition does.
+            case EQUAL, NOT_EQUAL, WHERE -> Shape.CONTINUOUS;
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MAXIMUM, MINIMUM, SOFT, ABS, SQRT -> Shape.CONTINUOUS;
+            case EXP, LOG, LOG1P, TANH, SIGMOID, SOFTPLUS, SIN, COS, ERF, ERFCX -> Shape.CONTINUOUS;
         };
     }
 
     private boolean causesJump(Node node) {
-        if (isStaircase(node)) {
+        if (shape(node) == Shape.STAIRCASE) {
             return true;
         }
         for (Switch change : switches(node)) {

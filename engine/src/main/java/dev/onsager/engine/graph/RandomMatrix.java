@@ -14,9 +14,13 @@ public record RandomMatrix(
         String name,
         long rows,
         long columns,
-        boolean symmetric,
+        Ensemble ensemble,
         double variance,
         @Nullable Given given) {
     /** Entries that the caller supplied, or their transpose. */
     public record Given(Matrix entries, boolean transposed) {}
+
+    public boolean symmetric() {
+        return ensemble.symmetric;
+    }
 }

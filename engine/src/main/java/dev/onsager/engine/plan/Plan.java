@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** What is known about a program before it runs: its steps, its matrices, and its needs for each vector length. */
@@ -27,6 +29,7 @@ public final class Plan {
     private final Map<Direction, List<Node>> products = new LinkedHashMap<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
     private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
+    private final Set<Node> feedingDebiased;
 
     /** Plans the nodes that a track or a product needs. */
     public Plan(List<Node> all) {
@@ -35,6 +38,11 @@ public final class Plan {
         steps = Schedule.of(nodes, List.of());
         nodes.forEach(this::note);
         countLiveVectors();
+        List<Node> debiasedOperands = nodes.stream()
+                .filter(Plan::isDebiased)
+                .map(node -> node.input(0))
+                .toList();
+        feedingDebiased = new HashSet<>(Walk.ancestors(debiasedOperands, Node::isVector));
     }
 
     /** The plan of the operations written before one. */
@@ -64,7 +72,7 @@ public final class Plan {
         return spaces.values();
     }
 
-    public Space space(long length) {
+    Space space(long length) {
         return spaces.computeIfAbsent(length, Space::new);
     }
 
@@ -94,13 +102,18 @@ public final class Plan {
         return nodes.stream().anyMatch(Plan::isDebiased);
     }
 
-    public boolean hasGivenMatrix() {
+    private boolean hasGivenMatrix() {
         return matrices().stream().anyMatch(matrix -> matrix.given() != null);
     }
 
     /** A user's matrix and vector may depend on each other, which no state evolution covers. */
     public boolean predictable() {
         return !hasGivenMatrix() || nodesOf(Operation.Loaded.class).isEmpty();
+    }
+
+    /** Whether the entries of a product reach those of some debiased operand. */
+    public boolean feedsDebiased(Direction direction, int t) {
+        return feedingDebiased.contains(products(direction).get(t));
     }
 
     /** The part of b for product t that {@code debiased} removes, or the part that it keeps. */

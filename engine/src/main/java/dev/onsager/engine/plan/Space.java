@@ -31,8 +31,8 @@ public final class Space {
         return separable;
     }
 
-    /** Whether a saddle update has a side here. */
-    public boolean solved() {
-        return solved;
+    /** The vectors that a solver holds, if a saddle update has a side here. */
+    public int solverColumns() {
+        return solved ? 10 : 0;
     }
 }

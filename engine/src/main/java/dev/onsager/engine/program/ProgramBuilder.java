@@ -1,6 +1,7 @@
 package dev.onsager.engine.program;
 
 import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.graph.Ensemble;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Operation;
@@ -87,7 +88,7 @@ public final class ProgramBuilder {
      * @return the matrix
      */
     public Operator goe(String name, long n) {
-        return matrix(name, length(n), n, true, 1.0 / n, null);
+        return matrix(name, length(n), n, Ensemble.GOE, 1.0 / n, null);
     }
 
     /**
@@ -101,7 +102,12 @@ public final class ProgramBuilder {
         OwnData.requireSymmetric(graph, name, entries);
         long n = length(entries.rows());
         return matrix(
-                name, n, n, true, OwnData.meanSquare(graph, name, entries), new RandomMatrix.Given(entries, false));
+                name,
+                n,
+                n,
+                Ensemble.GOE,
+                OwnData.meanSquare(graph, name, entries),
+                new RandomMatrix.Given(entries, false));
     }
 
     /**
@@ -113,7 +119,7 @@ public final class ProgramBuilder {
      * @return the matrix
      */
     public Operator gaussian(String name, long n, long d) {
-        return matrix(name, length(n), length(d), false, 1.0 / d, null);
+        return matrix(name, length(n), length(d), Ensemble.GAUSSIAN, 1.0 / d, null);
     }
 
     /**
@@ -131,7 +137,7 @@ public final class ProgramBuilder {
                 name,
                 n,
                 d,
-                false,
+                Ensemble.GAUSSIAN,
                 OwnData.meanSquare(graph, name, entries),
                 new RandomMatrix.Given(entries, transposed));
     }
@@ -241,10 +247,10 @@ public final class ProgramBuilder {
             String name,
             long rows,
             long columns,
-            boolean symmetric,
+            Ensemble ensemble,
             double variance,
             RandomMatrix.@Nullable Given given) {
-        return Operator.of(graph, new Direction(graph.matrix(name, rows, columns, symmetric, variance, given), false));
+        return Operator.of(graph, new Direction(graph.matrix(name, rows, columns, ensemble, variance, given), false));
     }
 
     private long length(long n) {

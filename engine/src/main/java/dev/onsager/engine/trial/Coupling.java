@@ -60,15 +60,16 @@ final class Coupling {
      */
     void addGaussian(double[] product, Coupling opposite, double[] normals) {
         double[] z = Coordinates.times(1 / Math.sqrt(direction.matrix().variance()), product);
-        int last = normals.length - 1;
-        boolean symmetric = direction.matrix().symmetric();
-        if (symmetric) {
-            normals[last] *= Math.sqrt(2);
-        }
-        double[] change = Coordinates.plus(normals, -1, Coordinates.dots(opposite.basis.members(), z));
-        if (symmetric) {
-            change[last] /= 2;
-        }
+        double[] known = Coordinates.dots(opposite.basis.members(), z);
+        double[] change = switch (direction.matrix().ensemble()) {
+            case GOE -> {
+                normals[normals.length - 1] *= Math.sqrt(2);
+                double[] averaged = Coordinates.plus(normals, -1, known);
+                averaged[normals.length - 1] /= 2;
+                yield averaged;
+            }
+            case GAUSSIAN -> Coordinates.plus(normals, -1, known);
+        };
         products.add(product);
         prime.add(normals);
         gaussians.add(Coordinates.plus(z, 1, opposite.basis.members(), change));

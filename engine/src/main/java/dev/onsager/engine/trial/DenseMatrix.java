@@ -41,9 +41,10 @@ abstract class DenseMatrix implements Multiplier {
     static DenseMatrix of(
             RandomMatrix matrix, boolean stored, RandomStream entries, Workspace workspace, LongFunction<Span> spans) {
         MemorySegment memory = stored && matrix.given() == null ? workspace.borrow(doubles(matrix)) : null;
-        return matrix.symmetric()
-                ? new Square(matrix, memory, entries, workspace, spans)
-                : new Oblong(matrix, memory, entries, workspace, spans);
+        return switch (matrix.ensemble()) {
+            case GOE -> new Square(matrix, memory, entries, workspace, spans);
+            case GAUSSIAN -> new Oblong(matrix, memory, entries, workspace, spans);
+        };
     }
 
     /** The entries to store. */

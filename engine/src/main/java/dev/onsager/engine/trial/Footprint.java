@@ -24,9 +24,6 @@ public record Footprint(Plan plan, int lanes, Storage storage, boolean regenerat
     /** The products, in each direction, that a solver typically needs for one saddle update. */
     private static final int SMOOTH_SOLVE = 40, KINKED_SOLVE = 1000;
 
-    /** The vectors that a solver holds on each side. */
-    private static final int SOLVER_COLUMNS = 10;
-
     /** Rough nanoseconds: to generate an entry, to read one, and for a lazy matrix's row times squared products. */
     private static final double GENERATE = 1, READ = 0.25, LAZY_ROW = 0.5;
 
@@ -70,7 +67,7 @@ public record Footprint(Plan plan, int lanes, Storage storage, boolean regenerat
             long spanned = spanColumns(space);
             long anchors = operands(space) > Span.SHORT_RUN ? lanes : 0;
             long columns = Math.min(spanned, space.length()) + anchors + space.mostLive(lanes) + passing;
-            bytes += (double) (columns + (space.solved() ? SOLVER_COLUMNS : 0)) * (double) Rows.bytes(space.length());
+            bytes += (double) (columns + space.solverColumns()) * (double) Rows.bytes(space.length());
         }
         return (long) bytes;
     }

@@ -63,7 +63,10 @@ final class LazyMatrix implements Multiplier {
         double[] correction = Coordinates.plus(
                 Coordinates.dots(opposite.answers, u), -1, Coordinates.dots(opposite.asked.members(), g));
         double[] p = Coordinates.plus(g, 1, opposite.asked.members(), correction);
-        return direction.matrix().symmetric() ? Coordinates.plus(p, (Math.sqrt(2) - 1) * Coordinates.dot(u, g), u) : p;
+        return switch (direction.matrix().ensemble()) {
+            case GOE -> Coordinates.plus(p, (Math.sqrt(2) - 1) * Coordinates.dot(u, g), u);
+            case GAUSSIAN -> p;
+        };
     }
 
     private Known known(Direction direction) {

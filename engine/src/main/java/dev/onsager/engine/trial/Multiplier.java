@@ -6,7 +6,7 @@ import dev.onsager.engine.rows.Held;
 import dev.onsager.kernels.Entrywise;
 import org.jspecify.annotations.Nullable;
 
-/** One way to hold a matrix. To add a way, implement this and name it in {@link Footprint}. */
+/** One way to hold a matrix. To add a way, implement this, name it in {@code Storage} and cost it in {@link Footprint}. */
 interface Multiplier {
     /**
      * The method's product, as the sum of a column and a vector of the span, and the coupling's product in the span.

@@ -110,12 +110,6 @@ public final class Trials {
                         "the coupling needs a new direction for each product, and " + direction.name() + " has only "
                                 + direction.columns() + "; use a larger size or fewer steps");
             }
-            Map<String, Evolution> imposed = options.comparison();
-            Evolution evolution = imposed == null ? null : imposed.get(direction.name());
-            if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
-                throw new InvalidProgramException("the comparison process needs " + products.size() + " steps for "
-                        + direction.name() + ", but has " + (evolution == null ? 0 : evolution.steps()));
-            }
         });
     }
 

@@ -9,6 +9,9 @@ import java.util.Arrays;
 final class BlockPass implements Workers.Task {
     private static final int MAX_PARTS = 16;
 
+    /** Half of a second-level cache of 1 MB. */
+    private static final int CACHED_DOUBLES = 1 << 16;
+
     private final Workers workers;
     private final Lane[] lanes;
     private final double[][] sums = new double[MAX_PARTS][0];
@@ -65,7 +68,8 @@ final class BlockPass implements Workers.Task {
         measures = measure;
         int size = (done + width) * width;
         // Few new columns are bound by memory, which likes long runs; many need their block in the second-level cache.
-        blockRows = width <= 2 && !(solve && measure) ? 4096 : done + width <= 64 ? 1024 : 512;
+        int cached = Math.clamp(Integer.highestOneBit(CACHED_DOUBLES / (done + width)), 512, 2048);
+        blockRows = width <= 2 && !(solve && measure) ? 4096 : cached;
         long blocks = Math.ceilDiv(matrix.rows(), blockRows);
         int parts = Math.clamp(blocks < 4 ? blocks : blocks / 4 * 2, 1, MAX_PARTS);
         partRows = Math.ceilDiv(matrix.rows(), 8L * parts) * 8;

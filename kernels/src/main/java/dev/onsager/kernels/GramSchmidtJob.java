@@ -49,7 +49,7 @@ final class GramSchmidtJob {
 
     void append(Matrix a, int first, int end, Matrix r) {
         // Wide blocks save passes over a tall matrix; narrow ones save coefficient algebra on a square one.
-        int block = a.rows() >= 64L * end ? 128 : 16;
+        int block = a.rows() >= 64L * end ? 128 : Math.clamp(end / 128 * 4L, 8, 32);
         for (done = first; done < end; done += width) {
             width = Math.min(block, end - done);
             height = done + width;

@@ -12,6 +12,9 @@ final class BlockPass implements Workers.Task {
     /** Half of a second-level cache of 1 MB. */
     private static final int CACHED_DOUBLES = 1 << 16;
 
+    /** Substitution works on two sheets of this many columns at a time, which stay in that cache. */
+    private static final int SHEET = 64;
+
     private final Workers workers;
     private final Lane[] lanes;
     private final double[][] sums = new double[MAX_PARTS][0];
@@ -105,9 +108,11 @@ final class BlockPass implements Workers.Task {
         int height = done + width;
         for (int first = done; first < height; first += 4) {
             int last = Math.min(first + 4, height);
-            lane.in.of(matrix, row, 0, first);
-            lane.in.addCombinations(
-                    weights, (first - done) * height, height, lane.out.of(matrix, row, first, last), rows);
+            int sheet = first - (first - done) % SHEET;
+            for (int from = 0; first == sheet && from < sheet; from += SHEET) {
+                subtract(lane, row, rows, from, Math.min(from + SHEET, sheet), sheet, Math.min(sheet + SHEET, height));
+            }
+            subtract(lane, row, rows, sheet, first, first, last);
             int solved = last - first == 4 ? solveFour(lane, first, rows) : 0;
             for (int j = first; solved < rows && j < last; j++) {
                 int at = (j - done) * height;
@@ -120,6 +125,14 @@ final class BlockPass implements Workers.Task {
                 lane.in.combine(0, lane.triangle, 0, lane.out.of(matrix, row + solved, j, j + 1), rows - solved);
             }
         }
+    }
+
+    /** Takes the multiples of columns {@code from} to {@code to - 1} out of {@code first} to {@code last - 1}. */
+    private void subtract(Lane lane, long row, int rows, int from, int to, int first, int last) {
+        int height = done + width;
+        lane.in.of(matrix, row, from, to);
+        lane.in.addCombinations(
+                weights, (first - done) * height + from, height, lane.out.of(matrix, row, first, last), rows);
     }
 
     /** Solves the whole vectors of the four columns in {@code lane.out}, and returns how many rows that was. */

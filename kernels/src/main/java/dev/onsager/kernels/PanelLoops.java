@@ -78,7 +78,7 @@ final class PanelLoops {
         MemorySegment b0 = memoryOf(b[from]);
         DoubleVector s00 = DoubleVector.zero(D), s10 = s00, s20 = s00, s30 = s00;
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, i, ORDER);
+            DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, i & -BYTES, ORDER);
             DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
             s00 = fma(x0, y0, s00);
             DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);

@@ -1,6 +1,7 @@
 package dev.onsager.kernels;
 
 import static dev.onsager.kernels.CholeskyLoops.BAND;
+import static dev.onsager.kernels.CholeskyLoops.TILE;
 
 /**
  * Left-looking Cholesky on a packed copy of the triangle. The copy is cut into bands of rows, each stored column after
@@ -103,8 +104,8 @@ final class CholeskyJob {
 
     private void subtract(int band, int column, int from, int depth) {
         int top = band * BAND;
-        for (int row = 0; row < BAND; row += 3 * Lanes.COUNT) {
-            if (top + row + 3 * Lanes.COUNT > column && top + row < size) {
+        for (int row = 0; row < BAND; row += TILE * Lanes.COUNT) {
+            if (top + row + TILE * Lanes.COUNT > column && top + row < size) {
                 CholeskyLoops.subtractProduct(
                         l, index(top, from) + row, index(column, from), depth, index(top, column) + row);
             }

@@ -14,48 +14,55 @@ import jdk.incubator.vector.DoubleVector;
  * a heap array, whose bounds checks cost half as much as a segment's on the short loops of a small matrix.
  */
 final class CholeskyLoops {
-    /** Three of the widest vectors: with four columns, twelve accumulators, which also fit sixteen registers. */
+    /** Three of the widest vectors. */
     static final int BAND = 24;
+
+    /** The vectors in one column of a tile. C2 loads all operands first, so three would spill from sixteen registers. */
+    static final int TILE = Lanes.MANY_REGISTERS ? 3 : 2;
 
     private CholeskyLoops() {}
 
-    /** Three vectors by four columns at {@code c} lose A·Bᵀ, for {@code depth} columns of A and of B. */
+    /** {@link #TILE} vectors by four columns at {@code c} lose A·Bᵀ, for {@code depth} columns of A and of B. */
     static void subtractProduct(double[] l, int a, int b, int depth, int c) {
         DoubleVector c00 = DoubleVector.zero(D), c10 = c00, c20 = c00, c01 = c00, c11 = c00, c21 = c00;
         DoubleVector c02 = c00, c12 = c00, c22 = c00, c03 = c00, c13 = c00, c23 = c00;
         for (int k = 0; k < depth * BAND; k += BAND) {
             DoubleVector a0 = DoubleVector.fromArray(D, l, a + k);
             DoubleVector a1 = DoubleVector.fromArray(D, l, a + k + COUNT);
-            DoubleVector a2 = DoubleVector.fromArray(D, l, a + k + 2 * COUNT);
             DoubleVector b0 = DoubleVector.broadcast(D, l[b + k]);
             c00 = fma(a0, b0, c00);
             c10 = fma(a1, b0, c10);
-            c20 = fma(a2, b0, c20);
             DoubleVector b1 = DoubleVector.broadcast(D, l[b + k + 1]);
             c01 = fma(a0, b1, c01);
             c11 = fma(a1, b1, c11);
-            c21 = fma(a2, b1, c21);
             DoubleVector b2 = DoubleVector.broadcast(D, l[b + k + 2]);
             c02 = fma(a0, b2, c02);
             c12 = fma(a1, b2, c12);
-            c22 = fma(a2, b2, c22);
             DoubleVector b3 = DoubleVector.broadcast(D, l[b + k + 3]);
             c03 = fma(a0, b3, c03);
             c13 = fma(a1, b3, c13);
-            c23 = fma(a2, b3, c23);
+            if (TILE == 3) {
+                DoubleVector a2 = DoubleVector.fromArray(D, l, a + k + 2 * COUNT);
+                c20 = fma(a2, b0, c20);
+                c21 = fma(a2, b1, c21);
+                c22 = fma(a2, b2, c22);
+                c23 = fma(a2, b3, c23);
+            }
         }
         DoubleVector.fromArray(D, l, c).sub(c00).intoArray(l, c);
         DoubleVector.fromArray(D, l, c + COUNT).sub(c10).intoArray(l, c + COUNT);
-        DoubleVector.fromArray(D, l, c + 2 * COUNT).sub(c20).intoArray(l, c + 2 * COUNT);
         DoubleVector.fromArray(D, l, c + BAND).sub(c01).intoArray(l, c + BAND);
         DoubleVector.fromArray(D, l, c + BAND + COUNT).sub(c11).intoArray(l, c + BAND + COUNT);
-        DoubleVector.fromArray(D, l, c + BAND + 2 * COUNT).sub(c21).intoArray(l, c + BAND + 2 * COUNT);
         DoubleVector.fromArray(D, l, c + 2 * BAND).sub(c02).intoArray(l, c + 2 * BAND);
         DoubleVector.fromArray(D, l, c + 2 * BAND + COUNT).sub(c12).intoArray(l, c + 2 * BAND + COUNT);
-        DoubleVector.fromArray(D, l, c + 2 * BAND + 2 * COUNT).sub(c22).intoArray(l, c + 2 * BAND + 2 * COUNT);
         DoubleVector.fromArray(D, l, c + 3 * BAND).sub(c03).intoArray(l, c + 3 * BAND);
         DoubleVector.fromArray(D, l, c + 3 * BAND + COUNT).sub(c13).intoArray(l, c + 3 * BAND + COUNT);
-        DoubleVector.fromArray(D, l, c + 3 * BAND + 2 * COUNT).sub(c23).intoArray(l, c + 3 * BAND + 2 * COUNT);
+        if (TILE == 3) {
+            DoubleVector.fromArray(D, l, c + 2 * COUNT).sub(c20).intoArray(l, c + 2 * COUNT);
+            DoubleVector.fromArray(D, l, c + BAND + 2 * COUNT).sub(c21).intoArray(l, c + BAND + 2 * COUNT);
+            DoubleVector.fromArray(D, l, c + 2 * BAND + 2 * COUNT).sub(c22).intoArray(l, c + 2 * BAND + 2 * COUNT);
+            DoubleVector.fromArray(D, l, c + 3 * BAND + 2 * COUNT).sub(c23).intoArray(l, c + 3 * BAND + 2 * COUNT);
+        }
     }
 
     /** Solves rows {@code from} onward of the four columns at {@code c} with a diagonal block's ten coefficients. */

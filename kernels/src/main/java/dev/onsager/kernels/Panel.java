@@ -27,7 +27,7 @@ public final class Panel {
     /** Creates an empty panel. */
     public Panel() {
         Checks.vectorApi();
-        widest = Lanes.LARGE_TILES ? 4 : 3;
+        widest = Lanes.LARGE_TILES ? 4 : 2;
         lanes = new double[widest * BATCH * Lanes.COUNT];
     }
 
@@ -118,8 +118,8 @@ public final class Panel {
         for (int top = 0; top < count; top += BATCH) {
             int height = Math.min(BATCH, count - top);
             for (int j = from; j < to; ) {
-                // A tile of one column is the slowest, so none is left over.
-                int width = to - j == widest + 1 ? widest - 1 : Math.min(widest, to - j);
+                // Five columns go faster as three and two than as four and one.
+                int width = Math.min(widest, to - j == 5 ? 3 : to - j);
                 addBatch(other, top, height, j, width, bytes, sums, at + top + j * stride, stride);
                 j += width;
             }

@@ -137,7 +137,12 @@ public final class KernelsCommand implements Callable<Integer> {
                 }
             }
         }
-        return process.waitFor() == 0;
+        int status = process.waitFor();
+        if (status > 1) {
+            System.err.println("the JVM for " + tasks.getFirst().kernel().group + " died with status " + status
+                    + ", and its later rows are missing; --peer can leave out a library that crashes");
+        }
+        return status == 0;
     }
 
     private void add(Row row) {
@@ -180,6 +185,8 @@ public final class KernelsCommand implements Callable<Integer> {
         if (avx2) {
             environment.putAll(Map.of(
                     "OPENBLAS_CORETYPE", "Haswell", "BLIS_ARCH_TYPE", "haswell", "MKL_ENABLE_INSTRUCTIONS", "AVX2"));
+            // With the blocks that a larger cache gives them, OpenBLAS's Haswell kernels crash.
+            environment.put("OPENBLAS_L2_SIZE", "512");
         }
         return jvm;
     }

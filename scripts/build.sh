@@ -2,6 +2,8 @@
 
 stamp=$root/cli/target/built
 lock=$root/target/build.lock
+lib=$root/cli/target/lib
+classes=$root/cli/target/classes.jsa
 
 # Whether the last build began after the last change to its sources. Folders count, so a deleted file is a change.
 is_current() {
@@ -11,6 +13,19 @@ is_current() {
         set -- "$@" "$root/$module/pom.xml" "$root/$module/src/main"
     done
     changed=$(find "$@" -newer "$stamp") && [ -z "$changed" ]
+}
+
+# ./check writes the jars again, and the JVM ignores classes that were archived from other jars.
+has_current_classes() {
+    [ "$classes" -nt "$lib/onsager-cli.jar" ]
+}
+
+# Archives the classes that a small run loads, which makes every start about a tenth shorter.
+archive_classes() {
+    : >"$classes.next"
+    (ONSAGER_JAVA_OPTS='' launch "$lib" "-XX:ArchiveClassesAtExit=$classes.next" couple sk-tap --set n=2000) \
+        </dev/null >>"$root/target/build.log" 2>&1 || true
+    mv -f "$classes.next" "$classes"
 }
 
 # Creating a symbolic link is atomic, and this one names its owner, so that a killed build holds up no later one.
@@ -32,7 +47,7 @@ take_lock() {
 
 # Of several first runs, one builds and the others wait for it.
 build_if_needed() {
-    is_current && return
+    is_current && has_current_classes && return
     mkdir -p "$root/target" "$root/cli/target" || exit 2
     take_lock
     trap 'rm -f "$lock"' EXIT
@@ -41,7 +56,7 @@ build_if_needed() {
     if ! is_current; then
         echo "onsager: building, which is needed only after a change to the sources" >&2
         # A run that is under way keeps the jars that it has open; overwriting them would break it.
-        rm -rf "$stamp" "$root/cli/target/lib"
+        rm -rf "$stamp" "$lib" "$classes"
         touch "$stamp.next"
         if ! "$root/scripts/mvn" --quiet -Dquick -Dmaven.test.skip --projects cli --also-make package \
             </dev/null >"$root/target/build.log" 2>&1; then
@@ -51,6 +66,7 @@ build_if_needed() {
         fi
         mv "$stamp.next" "$stamp"
     fi
+    has_current_classes || archive_classes
     rm -f "$lock"
     trap - EXIT INT TERM HUP
 }

@@ -10,10 +10,11 @@ wants_spark() {
     return 1
 }
 
-# launch JAR_FOLDER ARGUMENT...: becomes the JVM.
+# launch JAR_FOLDER SHARING_FLAG ARGUMENT...: becomes the JVM. The flag says how it uses archived classes.
 launch() {
     lib=$1
-    shift
+    sharing=$2
+    shift 2
     # The JVM decodes arguments and file names by the locale.
     export LC_ALL=C.UTF-8
     # Huge pages make the first touch of memory much cheaper. The user's own setting comes later, and wins.
@@ -28,6 +29,6 @@ launch() {
     set -f
     # shellcheck disable=SC2086
     exec "$JAVA_HOME/bin/java" "@$scripts/jvm.options" "-XX:CompilerDirectivesFile=$scripts/compiler-directives.json" \
-        "-Donsager.terminal=$terminal" ${ONSAGER_JAVA_OPTS:-} \
+        "$sharing" "-Donsager.terminal=$terminal" ${ONSAGER_JAVA_OPTS:-} \
         -cp "$lib/onsager-cli.jar" dev.onsager.cli.Main "$@"
 }

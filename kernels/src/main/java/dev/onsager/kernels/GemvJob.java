@@ -11,6 +11,9 @@ final class GemvJob {
     /** Fewer entries than this take less time than handing them to another thread. */
     private static final long PARALLEL_ENTRIES = 30_000;
 
+    /** Short columns go there and back in groups of this many entries, which stay in the first-level cache. */
+    private static final long REREAD_ENTRIES = 4096;
+
     private static final int COLUMN_BATCH = SymvLoops.BATCH;
     private static final int MAX_PARTS = 16;
 
@@ -158,8 +161,9 @@ final class GemvJob {
             lane.entry.at(partials, partial + row).fill(rowsFrom(row), 0);
         }
         long end = Math.min(matrix.columns(), (part + 1) * piece);
-        for (long column = part * piece; column < end; column += 4) {
-            int width = (int) Math.min(4, end - column);
+        int group = Math.clamp((REREAD_ENTRIES / Math.max(1, matrix.rows())) & -4, 4, batch());
+        for (long column = part * piece; column < end; column += group) {
+            int width = (int) Math.min(group, end - column);
             dots(worker, column, width);
             for (int c = 0; c < width; c++) {
                 lane.numbers[c] *= alpha * lane.entry.at(x[1], column).get(c);

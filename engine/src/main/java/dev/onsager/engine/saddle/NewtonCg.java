@@ -77,8 +77,8 @@ final class NewtonCg {
                 if (stationary && (settled || curvature >= FADED * mostCurvature)) {
                     return;
                 }
-                double forcing = Math.clamp(
-                        Math.sqrt(size / scale), stationary ? 0 : Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
+                double forcing =
+                        Math.clamp(size / scale, stationary ? 0 : Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
                 conjugateGradients(quadratic ? TOLERANCE * scale / 2 : forcing * size);
                 double length = quadratic ? 1 : lineSearch(v.get());
                 v.update(1, length, step.get());

@@ -1,4 +1,5 @@
 """Runs the NumPy baseline on request, so that it is timed warm: one line of JSON in, one out."""
+import gc
 import json
 import sys
 from argparse import Namespace
@@ -13,4 +14,7 @@ for line in sys.stdin:
         answer = report["seconds"]
     except (Exception, SystemExit) as failure:  # SystemExit is how it refuses a program.
         answer = {"error": repr(failure)}
+    # The experiment freezes its prediction. Left so, every later request would be timed on fresh pages.
+    gc.unfreeze()
+    gc.collect()
     print(json.dumps(answer), flush=True)

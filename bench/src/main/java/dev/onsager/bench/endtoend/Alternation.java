@@ -6,22 +6,20 @@ import java.util.List;
 import java.util.function.DoubleSupplier;
 
 /**
- * Repeats measurements in turn until their time is spent. The first round warms up and is dropped, unless it was so long
- * that warming up is no part of it worth another round.
+ * Repeats measurements in turn until their time is spent.
  *
  * @param budget the seconds for all rounds
- * @param longRound the seconds beyond which a first round counts
+ * @param warmsUp whether to drop the first round, which compiles code and touches fresh memory
  */
-record Alternation(double budget, double longRound) {
+record Alternation(double budget, boolean warmsUp) {
     private static final int MOST_ROUNDS = 15;
 
     /** What each side returned, by side and round. */
     double[][] run(List<DoubleSupplier> sides) {
         List<double[]> rounds = new ArrayList<>();
         long start = System.nanoTime();
-        double[] first = round(sides);
-        if (Timing.since(start) > longRound) {
-            rounds.add(first);
+        if (warmsUp) {
+            round(sides);
         }
         while (rounds.isEmpty() || (rounds.size() < MOST_ROUNDS && Timing.since(start) < budget)) {
             rounds.add(round(sides));

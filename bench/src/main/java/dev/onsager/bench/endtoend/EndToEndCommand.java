@@ -125,10 +125,10 @@ public final class EndToEndCommand implements Callable<Integer> {
         ColdRuns.build();
         int threads = Collections.max(common.threads);
         // Every process is cold, so the first counts. Only a row with a promise is repeated in quick mode.
-        ColdRuns repeated = new ColdRuns(python(), threads, new Alternation(common.smoke ? 0 : 6, 0));
-        ColdRuns once = new ColdRuns(python(), threads, new Alternation(0, 0));
+        ColdRuns repeated = new ColdRuns(python(), threads, new Alternation(common.smoke ? 0 : 6, false));
+        ColdRuns once = new ColdRuns(python(), threads, new Alternation(0, false));
         if (help) {
-            add("--help", new ColdRuns(python(), threads, new Alternation(common.smoke ? 0 : 1.5, 0))::help);
+            add("--help", new ColdRuns(python(), threads, new Alternation(common.smoke ? 0 : 1.5, false))::help);
         }
         for (Suite.Entry entry : entries) {
             ColdRuns runs = common.quick && entry.limit() == null ? once : repeated;
@@ -138,7 +138,7 @@ public final class EndToEndCommand implements Callable<Integer> {
 
     private void runWarm(List<Suite.Entry> entries, List<Scaling> pairs) throws IOException {
         Alternation alternation =
-                common.smoke ? new Alternation(0, 0) : common.quick ? new Alternation(0.4, 20) : new Alternation(4, 20);
+                common.smoke ? new Alternation(0, false) : new Alternation(common.quick ? 0.4 : 4, true);
         int most = Collections.max(common.threads);
         for (int threads :
                 common.threads.stream().sorted(Comparator.reverseOrder()).toList()) {

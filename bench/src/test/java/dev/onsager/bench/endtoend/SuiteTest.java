@@ -56,11 +56,10 @@ class SuiteTest {
     }
 
     @Test
-    void theWarmUpRoundIsDroppedUnlessItWasLong() {
+    void onlyAWarmUpRoundIsDropped() {
         int[] calls = {0};
         DoubleSupplier counter = () -> ++calls[0];
-        assertThat(new Alternation(0, Double.POSITIVE_INFINITY).run(List.of(counter, counter)))
-                .isDeepEqualTo(new double[][] {{3}, {4}});
-        assertThat(new Alternation(0, -1).run(List.of(counter, counter))).isDeepEqualTo(new double[][] {{5}, {6}});
+        assertThat(new Alternation(0, true).run(List.of(counter, counter))).isDeepEqualTo(new double[][] {{3}, {4}});
+        assertThat(new Alternation(0, false).run(List.of(counter, counter))).isDeepEqualTo(new double[][] {{5}, {6}});
     }
 }

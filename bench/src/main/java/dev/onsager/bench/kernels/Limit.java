@@ -20,8 +20,6 @@ record Limit(String name, double work, double probeWork, Contestant probe) {
     private static final VectorSpecies<Double> D = DoubleVector.SPECIES_PREFERRED;
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
     private static final int STREAMS = 4;
-    private static final int CHAINS = 12;
-    private static final int FMA_STEPS = 4096;
     private static final int FMA_REPEATS = 32;
 
     /** Keeps the loops from being optimised away. */
@@ -52,10 +50,10 @@ record Limit(String name, double work, double probeWork, Contestant probe) {
         int pieces = 8;
         Workers.Task piece = (_, _) -> {
             for (int i = 0; i < FMA_REPEATS; i++) {
-                sink = multiplyAndAdd(0.5);
+                sink = PeakLoops.multiplyAndAdd(0.5);
             }
         };
-        double probeFlops = 2.0 * D.length() * CHAINS * FMA_STEPS * FMA_REPEATS * pieces;
+        double probeFlops = PeakLoops.FLOPS * FMA_REPEATS * pieces;
         return new Limit(
                 "fma", flops, probeFlops, probe("fma", _ -> lab.workers().run(pieces, piece)));
     }
@@ -86,28 +84,5 @@ record Limit(String name, double work, double probeWork, Contestant probe) {
             d = d.add(DoubleVector.fromMemorySegment(D, memory, from + 3 * stream + i, ORDER));
         }
         return a.add(b).add(c.add(d)).reduceLanes(VectorOperators.ADD);
-    }
-
-    /** Twelve independent chains cover the latency of two or three units, and fit in sixteen registers. */
-    private static double multiplyAndAdd(double factor) {
-        DoubleVector x = DoubleVector.broadcast(D, factor);
-        DoubleVector a = x.add(x), b = a.add(x), c = b.add(x), d = c.add(x), e = d.add(x), f = e.add(x);
-        DoubleVector g = f.add(x), h = g.add(x), i = h.add(x), j = i.add(x), k = j.add(x), l = k.add(x);
-        for (int step = 0; step < FMA_STEPS; step++) {
-            a = x.fma(x, a);
-            b = x.fma(x, b);
-            c = x.fma(x, c);
-            d = x.fma(x, d);
-            e = x.fma(x, e);
-            f = x.fma(x, f);
-            g = x.fma(x, g);
-            h = x.fma(x, h);
-            i = x.fma(x, i);
-            j = x.fma(x, j);
-            k = x.fma(x, k);
-            l = x.fma(x, l);
-        }
-        DoubleVector half = a.add(b).add(c).add(d).add(e).add(f);
-        return half.add(g).add(h).add(i).add(j).add(k).add(l).reduceLanes(VectorOperators.ADD);
     }
 }

@@ -21,7 +21,7 @@ public enum Entrywise {
     MULTIPLY(2),
     /** x/y. */
     DIVIDE(2),
-    /** xʸ, within 2 + 3|y ln x| ulp. */
+    /** xʸ, within 2 + 3|y ln x| ulp. Where x has up to 32 significant bits or y is whole, within 1 ulp, and so exact for 2³. */
     POWER(2),
     /** The remainder with the sign of y, as in Python. Not vectorised. */
     MODULO(2),
@@ -188,7 +188,7 @@ public enum Entrywise {
             case ERFCX -> ErrorFunctionLoops.erfcx(s, x, out, bytes);
         }
         switch (this) {
-            case POWER -> redoOutside(MIN_NORMAL, MAX_VALUE, x, y, out, bytes);
+            case POWER -> redoPowers(x, y, out, bytes);
             case LOG -> redoOutside(MIN_NORMAL, MAX_VALUE, x, x, out, bytes);
             case LOG1P -> redoOutside(Math.nextUp(-1.0), MAX_VALUE, x, x, out, bytes);
             case SIN, COS -> redoOutside(-TrigonometricLoops.LIMIT, TrigonometricLoops.LIMIT, x, x, out, bytes);
@@ -206,6 +206,21 @@ public enum Entrywise {
             double value = x.get(i);
             if (!(value >= low && value <= high)) {
                 out.set(i, scalar(value, y.get(i), 0));
+            }
+        }
+    }
+
+    /**
+     * The loop's exp(y ln x) gives 7.999… for 2³, which a floor or a comparison then turns into a wrong answer. A power
+     * that is exact has a short base or a whole exponent, so those entries are done again one by one.
+     */
+    private void redoPowers(Strip x, Strip y, Strip out, int bytes) {
+        for (int i = 0; i < bytes / Double.BYTES; i++) {
+            double base = x.get(i), exponent = y.get(i);
+            boolean mayBeExact = Long.numberOfTrailingZeros(Double.doubleToRawLongBits(base)) >= 53 - 32
+                    || exponent == Math.rint(exponent);
+            if (mayBeExact || !(base >= MIN_NORMAL && base <= MAX_VALUE)) {
+                out.set(i, scalar(base, exponent, 0));
             }
         }
     }

@@ -58,7 +58,7 @@ final class RandomLoops {
         }
     }
 
-    /** Thirteen rounds, written out: C2 inlines any number of the Vector API's own calls, but not of helpers. */
+    /** Fourteen rounds, written out: C2 inlines any number of the Vector API's own calls, but not of helpers. */
     static void threefry(RandomStream source, long counter, Strip first, Strip second, int bytes) {
         MemorySegment firstMemory = memoryOf(first), secondMemory = memoryOf(second);
         long k0 = source.seed(), k1 = source.trial(), k2 = KEY_PARITY ^ k0 ^ k1;
@@ -90,6 +90,8 @@ final class RandomLoops {
             b = b.lanewise(ROL, 31).lanewise(XOR, a).add(k1 + 3);
             a = a.add(k0).add(b);
             b = b.lanewise(ROL, 16).lanewise(XOR, a);
+            a = a.add(b);
+            b = b.lanewise(ROL, 32).lanewise(XOR, a);
             a.intoMemorySegment(firstMemory, i, ORDER);
             b.intoMemorySegment(secondMemory, i, ORDER);
             counters = stride.add(counters);

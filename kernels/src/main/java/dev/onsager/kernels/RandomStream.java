@@ -7,7 +7,7 @@ import java.util.function.Function;
  * An endless sequence of random numbers, each a pure function of (seed, trial, stream, index), so any part can be
  * generated on any thread in any order.
  *
- * <p>The bits come from Threefry2x64-13 (Salmon, Moraes, Dror and Shaw, 2011) with key (seed, trial) and counter (c,
+ * <p>The bits come from Threefry2x64-14 (Salmon, Moraes, Dror and Shaw, 2011) with key (seed, trial) and counter (c,
  * stream). Counter c = 8g + l gives entries 16g + l and 16g + 8 + l, whatever the vector width. Normals come from the
  * Box–Muller transform with a 64-bit radius, so they are finite and reach 9.49σ. The uniforms and the normals of one
  * stream share their bits: use a stream for one of the two.
@@ -17,6 +17,12 @@ import java.util.function.Function;
  * @param stream the second counter word
  */
 public record RandomStream(long seed, long trial, long stream) {
+    /**
+     * Names the generator, for files that record how their numbers were made. Random123's threefry.h reports that 13
+     * rounds failed a test with strided keys and counters, and that no flaw is known from 14.
+     */
+    public static final String GENERATOR = "threefry2x64-14";
+
     /** Long enough to hide the hand-over between threads. */
     private static final int PIECE = 1 << 14;
 

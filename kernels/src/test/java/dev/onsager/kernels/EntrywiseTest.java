@@ -244,4 +244,21 @@ class EntrywiseTest extends KernelFixture {
     private static double ulps(double actual, DD exact) {
         return Math.abs(exact.subtract(actual).doubleValue()) / Math.ulp(exact.doubleValue());
     }
+
+    /** The expected values are products of longs. Base 0.5 and exponent 0.5 cover the powers that are not whole. */
+    @Test
+    void powersThatADoubleCanHoldAreExact() {
+        for (long base = 1; base <= 30; base++) {
+            long power = 1;
+            for (int exponent = 0; power < 1L << 53 && exponent < 53; exponent++, power *= base) {
+                MemorySegment out = nans(3);
+                Entrywise.POWER.apply(
+                        out,
+                        vector((double) base, (double) (base * base), 0.5),
+                        vector(exponent, exponent / 2.0, exponent));
+                assertThat(Dense.of(out).entries())
+                        .containsExactly((double) power, (double) power, Math.scalb(1.0, -exponent));
+            }
+        }
+    }
 }

@@ -13,27 +13,31 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RandomStreamTest extends KernelFixture {
-    /** Counter, key and result of Threefry2x64-13, from tests/kat_vectors in D. E. Shaw Research's Random123. */
+    /** Counter, key, and results after 13 and 20 rounds, from tests/kat_vectors in D. E. Shaw Research's Random123. */
     private static final long[][] KNOWN_ANSWERS = {
-        {0, 0, 0, 0, 0xf167b032c3b480bdL, 0xe91f9fee4b7a6fb5L},
-        {-1, -1, -1, -1, 0xccdec5c917a874b1L, 0x4df53abca26ceb01L},
+        {0, 0, 0, 0, 0xf167b032c3b480bdL, 0xe91f9fee4b7a6fb5L, 0xc2b6e3a8c2c69865L, 0x6f81ed42f350084dL},
+        {-1, -1, -1, -1, 0xccdec5c917a874b1L, 0x4df53abca26ceb01L, 0xe02cb7c4d95d277aL, 0xd06633d0893b8b68L},
         {
             0x243f6a8885a308d3L,
             0x13198a2e03707344L,
             0xa4093822299f31d0L,
             0x082efa98ec4e6c89L,
             0xc3aac71561042993L,
-            0x3fe7ae8801aff316L
+            0x3fe7ae8801aff316L,
+            0x263c7d30bb0f0af1L,
+            0x56be8361d3311526L
         }
     };
 
     private final Scratch scratch = scratch();
 
+    /** None are published for 14 rounds, so the answers on either side vouch for the scalar definition. */
     @Test
-    void givesThePublishedAnswersColdAndCompiled() {
+    void agreesWithThePublishedAnswersColdAndCompiled() {
         for (long[] known : KNOWN_ANSWERS) {
             RandomStream source = new RandomStream(known[2], known[3], known[1]);
-            assertThat(threefry(source, known[0])).containsExactly(known[4], known[5]);
+            assertThat(threefry(source, known[0], 13)).containsExactly(known[4], known[5]);
+            assertThat(threefry(source, known[0], 20)).containsExactly(known[6], known[7]);
             Runnable generate = () -> RandomLoops.threefry(source, known[0], scratch.t4, scratch.t5, 512);
             generate.run();
             assertBits(source, known[0]);
@@ -46,7 +50,7 @@ class RandomStreamTest extends KernelFixture {
         for (int i = 0; i < 64; i++) {
             long[] words = {Double.doubleToRawLongBits(scratch.t4.get(i)), Double.doubleToRawLongBits(scratch.t5.get(i))
             };
-            assertThat(words).isEqualTo(threefry(source, counter + i));
+            assertThat(words).isEqualTo(threefry(source, counter + i, 14));
         }
     }
 
@@ -61,7 +65,7 @@ class RandomStreamTest extends KernelFixture {
             source.normals(scratch, first, normals, count);
             for (int i = 0; i < count; i++) {
                 long index = first + i;
-                long[] bits = threefry(source, index / 16 * 8 + index % 8);
+                long[] bits = threefry(source, index / 16 * 8 + index % 8, 14);
                 int half = (int) (index % 16 / 8);
                 assertThat(uniforms.get(i)).isEqualTo(((bits[half] >>> 12) + 0.5) * 0x1p-52);
                 // Each of the radius, the angle and the products is good to a few ε, and the radius is below 10.
@@ -198,12 +202,12 @@ class RandomStreamTest extends KernelFixture {
     }
 
     /** The cipher as Salmon, Moraes, Dror and Shaw define it, round by round. */
-    private static long[] threefry(RandomStream source, long counter) {
+    private static long[] threefry(RandomStream source, long counter, int rounds) {
         int[] rotations = {16, 42, 12, 31, 16, 32, 24, 21};
         long[] key = {source.seed(), source.trial(), 0x1BD11BDAA9FC1A22L ^ source.seed() ^ source.trial()};
         long a = counter + key[0];
         long b = source.stream() + key[1];
-        for (int round = 1; round <= 13; round++) {
+        for (int round = 1; round <= rounds; round++) {
             a += b;
             b = Long.rotateLeft(b, rotations[(round - 1) % 8]) ^ a;
             if (round % 4 == 0) {

@@ -102,4 +102,12 @@ class OwnDataTest {
     private static double value(Program program) {
         return simulate(program).track("r").simulated()[0];
     }
+
+    /** A is [[1, 2], [2, 5]] up to the rounding of a long single-precision sum, and its upper triangle is used. */
+    @Test
+    void singlePrecisionRoundingIsNoAsymmetry() throws IOException {
+        Files.write(folder.resolve("a.npy"), NpyFiles.doubles(true, "(2, 2)", 1, 2.00002, 2, 5));
+        Program program = Program.of(Script.parse("track('r', sum(goe('a.npy') @ ones(2)))", folder));
+        assertThat(Programs.simulate(program).track("r").simulated()).containsExactly(10);
+    }
 }

@@ -6,8 +6,11 @@ import dev.onsager.kernels.Panel;
 
 /** Checks on the matrices and vectors that a caller supplies. */
 final class OwnData {
-    /** Single-precision data, or a product such as XᵀX, can be asymmetric by this share of the typical entry. */
-    private static final double SYMMETRY_TOLERANCE = 1e-6;
+    /**
+     * A product such as XᵀX in single precision is asymmetric by 6·10⁻⁸ of an entry and its typical neighbour, times
+     * the root of the number of terms. This allows a million terms.
+     */
+    private static final double SYMMETRY_TOLERANCE = 1e-4;
 
     private static final int BLOCK = 1 << 20;
 
@@ -42,10 +45,11 @@ final class OwnData {
             throw graph.mistake(name + " is " + entries.rows() + " × " + entries.columns()
                     + ", but goe needs a square matrix; use gaussian for a rectangular one");
         }
-        double tolerance = SYMMETRY_TOLERANCE * Math.sqrt(meanSquare(graph, name, entries));
+        double typical = Math.sqrt(meanSquare(graph, name, entries));
         for (long j = 0; j < entries.columns(); j++) {
             for (long i = 0; i < j; i++) {
-                if (Math.abs(entries.get(i, j) - entries.get(j, i)) > tolerance) {
+                double entry = entries.get(i, j);
+                if (Math.abs(entry - entries.get(j, i)) > SYMMETRY_TOLERANCE * (typical + Math.abs(entry))) {
                     throw graph.mistake(name + " is not symmetric: entries (" + i + ", " + j + ") and (" + j + ", " + i
                             + ") differ; use gaussian for a matrix without symmetry");
                 }

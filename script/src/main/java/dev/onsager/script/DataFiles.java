@@ -1,12 +1,14 @@
 package dev.onsager.script;
 
-import dev.onsager.engine.InsufficientMemoryException;
-import dev.onsager.engine.Onsager;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.onsager.engine.program.InvalidProgramException;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.lang.ref.Cleaner;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -17,31 +19,47 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** The arrays that a script names. Each is read once, however many programs are built from the script. */
+/**
+ * The arrays that a script names. Each is read once, however many programs are built from the script. From its first
+ * reading on, a name stands for those bytes, whatever becomes of the file.
+ */
 final class DataFiles {
     @FunctionalInterface
     private interface Reader<T> {
-        T read(Path file, SegmentAllocator allocator) throws IOException;
+        T read(NpyInput in, SegmentAllocator allocator) throws IOException;
     }
 
-    /** Starts its thread only for a program that has data. */
-    private static final class Freeing {
-        static final Cleaner CLEANER = Cleaner.create();
-
-        private Freeing() {}
+    @FunctionalInterface
+    private interface Access<T> {
+        T to(String name) throws IOException;
     }
 
     private final List<String> named;
     private final Function<String, Path> locate;
+    private final DataMemory memory;
+
+    /** Unlike a monitor, it lets a thread be interrupted while it waits for another to load a file. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** The real path of each name that was read. Two names of one file share all that follows. */
+    private final Map<String, Path> files = new HashMap<>();
+
+    private final Map<Path, String> hashes = new HashMap<>();
     private final Map<Path, MemorySegment> vectors = new HashMap<>();
     private final Map<Path, Npy.StoredMatrix> matrices = new HashMap<>();
-    private long heldBytes;
+    private boolean closed;
 
-    DataFiles(List<String> named, Function<String, Path> locate) {
+    DataFiles(List<String> named, Function<String, Path> locate, OptionalLong memoryBytes) {
         this.named = named;
         this.locate = locate;
+        this.memory = new DataMemory(memoryBytes);
     }
 
     static String cause(IOException failure) {
@@ -65,48 +83,144 @@ final class DataFiles {
         return array(name, place, matrices, Npy::readMatrix, Npy.StoredMatrix::entries);
     }
 
-    /**
-     * An automatic arena counts against MaxDirectMemorySize, which is only the heap's size by default. So each array has a
-     * shared arena, which is closed once nothing refers to {@code keptByPrograms}, the object that programs hold on to.
-     */
-    @SuppressWarnings("MustBeClosedChecker")
-    private synchronized <T> T array(
-            String name, Place place, Map<Path, T> cache, Reader<T> reader, Function<T, Object> keptByPrograms) {
-        if (!named.contains(name)) {
-            throw place.mistake("a data file's name must be written in the call itself, as in load(\"v.npy\")");
-        }
-        try {
-            Path file = path(name).toRealPath();
-            if (!Files.isRegularFile(file)) {
-                throw new IOException("it is not a regular file");
-            }
-            T array = cache.get(file);
-            if (array == null) {
-                Arena arena = Arena.ofShared();
-                try {
-                    array = reader.read(file, (bytes, alignment) -> allocate(arena, name, bytes, alignment));
-                } catch (IOException | RuntimeException e) {
-                    arena.close();
-                    throw e;
+    long loadedBytes() {
+        return memory.held();
+    }
+
+    long allBytes() {
+        Map<Path, Long> sizes = new HashMap<>();
+        for (String name : named) {
+            try {
+                Path file = regularFile(name);
+                try (NpyInput in = new NpyInput(file)) {
+                    sizes.put(file, NpyHeader.read(in).entries() * Double.BYTES);
                 }
-                Freeing.CLEANER.register(keptByPrograms.apply(array), arena::close);
-                cache.put(file, array);
+            } catch (IOException | InvalidPathException _) {
+                // A file that cannot be loaded takes no memory. A program that reaches it is told the cause.
             }
-            return array;
-        } catch (IOException e) {
-            throw place.mistake("cannot load " + name + ": " + cause(e));
-        } catch (InvalidPathException e) {
-            throw place.mistake("cannot load " + name + ": " + e.getReason());
+        }
+        return sizes.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    Map<String, String> hashes() {
+        return byName(name -> {
+            if (!files.containsKey(name) && !Files.isRegularFile(path(name))) {
+                return Optional.empty();
+            }
+            Path file = fileOf(name);
+            if (!hashes.containsKey(file)) {
+                try (NpyInput in = new NpyInput(file)) {
+                    hashes.put(file, in.sha256());
+                }
+            }
+            files.put(name, file);
+            return Optional.ofNullable(hashes.get(file));
+        });
+    }
+
+    Map<String, Path> copyLoaded(Supplier<Path> newFile) {
+        Map<Path, Path> copies = new HashMap<>();
+        return byName(name -> {
+            Path file = files.get(name);
+            if (file != null
+                    && !copies.containsKey(file)
+                    && (vectors.containsKey(file) || matrices.containsKey(file))) {
+                Path copy = newFile.get();
+                try (NpyInput in = new NpyInput(file);
+                        FileChannel out = FileChannel.open(copy, CREATE_NEW, WRITE)) {
+                    in.transferTo(out);
+                    requireUnchanged(file, in);
+                } catch (ClosedByInterruptException e) {
+                    throw e;
+                } catch (IOException e) {
+                    throw new IOException("copying it to " + copy + " failed: " + cause(e), e);
+                }
+                copies.put(file, copy);
+            }
+            return Optional.ofNullable(copies.get(file));
+        });
+    }
+
+    void close() {
+        lock.lock();
+        try {
+            closed = true;
+            vectors.clear();
+            matrices.clear();
+            memory.free();
+        } finally {
+            lock.unlock();
         }
     }
 
-    private MemorySegment allocate(Arena arena, String name, long bytes, long alignment) {
-        long available = Onsager.availableMemory() - heldBytes;
-        if (bytes > available) {
-            throw new InsufficientMemoryException(name + " needs " + Math.ceilDiv(bytes, 1 << 20)
-                    + " MiB as doubles, and " + (available >> 20) + " MiB are available");
+    private <T> T array(
+            String name, Place place, Map<Path, T> cache, Reader<T> reader, Function<T, Object> heldByPrograms) {
+        if (!named.contains(name)) {
+            throw place.mistake("a data file's name must be written in the call itself, as in load(\"v.npy\")");
         }
-        heldBytes += bytes;
-        return arena.allocate(bytes, alignment);
+        return exclusively(name, place::mistake, _ -> {
+            Path file = fileOf(name);
+            T array = cache.get(file);
+            if (array == null) {
+                try (NpyInput in = new NpyInput(file);
+                        DataMemory.Loan loan = memory.new Loan(name)) {
+                    array = reader.read(in, loan);
+                    requireUnchanged(file, in);
+                    loan.keep(heldByPrograms.apply(array));
+                }
+                cache.put(file, array);
+            }
+            files.put(name, file);
+            return array;
+        });
+    }
+
+    private Path fileOf(String name) throws IOException {
+        Path known = files.get(name);
+        return known == null ? regularFile(name) : known;
+    }
+
+    private Path regularFile(String name) throws IOException {
+        Path file = path(name).toRealPath();
+        if (!Files.isRegularFile(file)) {
+            throw new IOException("it is not a regular file");
+        }
+        return file;
+    }
+
+    /** The first reading of a file fixes its hash. */
+    private void requireUnchanged(Path file, NpyInput in) throws IOException {
+        String hash = in.sha256();
+        if (!hash.equals(hashes.computeIfAbsent(file, _ -> hash))) {
+            throw new IOException("it has changed since this script first read it; start again with a new script");
+        }
+    }
+
+    private <T> Map<String, T> byName(Access<Optional<T>> access) {
+        Map<String, T> values = new TreeMap<>();
+        for (String name : named) {
+            exclusively(name, InvalidProgramException::new, access).ifPresent(value -> values.put(name, value));
+        }
+        return values;
+    }
+
+    private <T> T exclusively(String name, Function<String, InvalidProgramException> refusal, Access<T> access) {
+        try {
+            lock.lockInterruptibly();
+            try {
+                if (closed) {
+                    throw new IllegalStateException("this script is closed");
+                }
+                return access.to(name);
+            } finally {
+                lock.unlock();
+            }
+        } catch (InterruptedException | ClosedByInterruptException e) {
+            throw DataMemory.cancellation(name);
+        } catch (IOException e) {
+            throw refusal.apply("cannot load " + name + ": " + cause(e));
+        } catch (InvalidPathException e) {
+            throw refusal.apply("cannot load " + name + ": " + e.getReason());
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.onsager.script;
 
+import static dev.onsager.script.NpyInput.CHUNK_BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -20,7 +21,6 @@ import java.util.List;
  * of the bytes, and floats of 16 to 64 bits, integers and booleans, which all become doubles.
  */
 public final class Npy {
-    private static final int CHUNK_BYTES = 1 << 16;
     private static final int ALIGNMENT = 64;
 
     private Npy() {}
@@ -41,14 +41,18 @@ public final class Npy {
      * @throws IOException if the file cannot be read, is damaged, has another shape, or holds anything but finite numbers
      */
     public static MemorySegment readVector(Path file, SegmentAllocator allocator) throws IOException {
-        try (FileChannel in = FileChannel.open(file)) {
-            NpyHeader header = NpyHeader.read(in);
-            List<Long> shape = header.shape();
-            if (shape.size() != 1 && !(shape.size() == 2 && shape.contains(1L))) {
-                throw new IOException("it has shape " + NpyHeader.tuple(shape) + ", which is not a vector's");
-            }
-            return entries(in, header, allocator);
+        try (NpyInput in = new NpyInput(file)) {
+            return readVector(in, allocator);
         }
+    }
+
+    static MemorySegment readVector(NpyInput in, SegmentAllocator allocator) throws IOException {
+        NpyHeader header = NpyHeader.read(in);
+        List<Long> shape = header.shape();
+        if (shape.size() != 1 && !(shape.size() == 2 && shape.contains(1L))) {
+            throw new IOException("it has shape " + NpyHeader.tuple(shape) + ", which is not a vector's");
+        }
+        return entries(in, header, allocator);
     }
 
     /**
@@ -59,17 +63,21 @@ public final class Npy {
      * @throws IOException if the file cannot be read, is damaged, has another shape, or holds anything but finite numbers
      */
     public static StoredMatrix readMatrix(Path file, SegmentAllocator allocator) throws IOException {
-        try (FileChannel in = FileChannel.open(file)) {
-            NpyHeader header = NpyHeader.read(in);
-            if (header.shape().size() != 2) {
-                throw new IOException("it has shape " + NpyHeader.tuple(header.shape()) + ", which is not a matrix's");
-            }
-            List<Long> stored =
-                    header.fortranOrder() ? header.shape() : header.shape().reversed();
-            Matrix entries =
-                    Matrix.of(entries(in, header, allocator), stored.getFirst(), stored.getLast(), stored.getFirst());
-            return new StoredMatrix(entries, !header.fortranOrder());
+        try (NpyInput in = new NpyInput(file)) {
+            return readMatrix(in, allocator);
         }
+    }
+
+    static StoredMatrix readMatrix(NpyInput in, SegmentAllocator allocator) throws IOException {
+        NpyHeader header = NpyHeader.read(in);
+        if (header.shape().size() != 2) {
+            throw new IOException("it has shape " + NpyHeader.tuple(header.shape()) + ", which is not a matrix's");
+        }
+        List<Long> stored =
+                header.fortranOrder() ? header.shape() : header.shape().reversed();
+        Matrix entries =
+                Matrix.of(entries(in, header, allocator), stored.getFirst(), stored.getLast(), stored.getFirst());
+        return new StoredMatrix(entries, !header.fortranOrder());
     }
 
     /**
@@ -87,9 +95,8 @@ public final class Npy {
         return new Writer(FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE), rows, columns);
     }
 
-    private static MemorySegment entries(FileChannel in, NpyHeader header, SegmentAllocator allocator)
-            throws IOException {
-        long count = header.shape().stream().reduce(1L, Math::multiplyExact);
+    private static MemorySegment entries(NpyInput in, NpyHeader header, SegmentAllocator allocator) throws IOException {
+        long count = header.entries();
         if (count == 0) {
             throw new IOException("it has shape " + NpyHeader.tuple(header.shape()) + ", and so no entries");
         }
@@ -97,7 +104,7 @@ public final class Npy {
         NpyType type = header.type();
         ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES).order(header.order());
         for (long done = 0; done < count; ) {
-            NpyHeader.fill(in, chunk.clear().limit((int) Math.min(CHUNK_BYTES, (count - done) * type.bytes())));
+            in.fill(chunk.clear().limit((int) Math.min(CHUNK_BYTES, (count - done) * type.bytes())));
             for (; chunk.hasRemaining(); done++) {
                 double entry = type.next(chunk);
                 if (!Double.isFinite(entry)) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -25,8 +24,8 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
     private static final Pattern SHAPE = Pattern.compile("['\"]shape['\"]\\s*:\\s*\\(([\\d\\s,L]{0,999})\\)");
     private static final Pattern DIMENSION = Pattern.compile("\\d+");
 
-    /** Leaves the channel at the first entry, having checked that all entries are there. */
-    static NpyHeader read(FileChannel in) throws IOException {
+    /** Leaves the input at the first entry, having checked that all entries are there. */
+    static NpyHeader read(NpyInput in) throws IOException {
         String dictionary = dictionary(in);
         Matcher description = DESCRIPTION.matcher(dictionary);
         Matcher order = ORDER.matcher(dictionary);
@@ -48,7 +47,7 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
         } catch (NumberFormatException | ArithmeticException e) {
             throw new IOException("its header is damaged: the shape is too large for any file", e);
         }
-        long present = in.size() - in.position();
+        long present = in.remaining();
         if (present < bytes) {
             throw new IOException("it is truncated: shape " + tuple(dimensions) + " needs " + bytes
                     + " bytes of data, and it has " + present);
@@ -69,13 +68,8 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
         return ISO_8859_1.encode(start + " ".repeat(WRITTEN_BYTES - 1 - start.length()) + "\n");
     }
 
-    static void fill(FileChannel in, ByteBuffer buffer) throws IOException {
-        while (buffer.hasRemaining()) {
-            if (in.read(buffer) < 0) {
-                throw new IOException("it is truncated");
-            }
-        }
-        buffer.flip();
+    long entries() {
+        return shape.stream().reduce(1L, Math::multiplyExact);
     }
 
     /** Numbers as Python prints a tuple of them. */
@@ -83,9 +77,9 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
         return numbers.toString().replace('[', '(').replace("]", numbers.size() == 1 ? ",)" : ")");
     }
 
-    private static String dictionary(FileChannel in) throws IOException {
+    private static String dictionary(NpyInput in) throws IOException {
         String magic = ISO_8859_1
-                .decode(next(in, (int) Math.min(in.size(), MAGIC.length())))
+                .decode(next(in, (int) Math.min(in.remaining(), MAGIC.length())))
                 .toString();
         if (!MAGIC.startsWith(magic)) {
             throw new IOException(
@@ -105,9 +99,7 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
         return ISO_8859_1.decode(next(in, length)).toString();
     }
 
-    private static ByteBuffer next(FileChannel in, int bytes) throws IOException {
-        ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        fill(in, buffer);
-        return buffer;
+    private static ByteBuffer next(NpyInput in, int bytes) throws IOException {
+        return in.fill(ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN));
     }
 }

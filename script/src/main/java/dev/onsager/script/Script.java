@@ -10,22 +10,29 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A program's text, parsed. Pass it to {@link dev.onsager.engine.program.Program#of} for each choice of its parameters,
- * from any thread. Data files are read when first used, once, and their memory is freed when neither the script nor a
- * program built from it is reachable.
+ * from any thread. Data files are read when first used, once; an interrupt cancels that. Their memory is freed by
+ * {@link #close}, or else when neither the script nor a program built from it is reachable.
  */
-public final class Script implements Model {
+public final class Script implements Model, AutoCloseable {
     private final String text;
     private final Parser.Parsed parsed;
+    private final Function<String, Path> locate;
+    private final OptionalLong memoryBytes;
     private final DataFiles data;
 
-    private Script(String text, Parser.Parsed parsed, Function<String, Path> locate) {
+    private Script(String text, Parser.Parsed parsed, Function<String, Path> locate, OptionalLong memoryBytes) {
         this.text = text;
         this.parsed = parsed;
-        this.data = new DataFiles(parsed.dataFiles(), locate);
+        this.locate = locate;
+        this.memoryBytes = memoryBytes;
+        this.data = new DataFiles(parsed.dataFiles(), locate, memoryBytes);
     }
 
     /**
@@ -46,7 +53,7 @@ public final class Script implements Model {
         String plain = text.substring(text.startsWith("\uFEFF") ? 1 : 0)
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');
-        return new Script(plain, Parser.parse(plain), directory::resolve);
+        return new Script(plain, Parser.parse(plain), directory::resolve, OptionalLong.empty());
     }
 
     /**
@@ -85,12 +92,62 @@ public final class Script implements Model {
     }
 
     /**
-     * {@return the same program, with its data files somewhere else}
+     * {@return the same program, with its data files somewhere else and not yet loaded}
      *
      * @param locate gives the file for each entry of {@link #dataFiles}
      */
     public Script withData(Function<String, Path> locate) {
-        return new Script(text, parsed, locate);
+        return new Script(text, parsed, locate, memoryBytes);
+    }
+
+    /**
+     * {@return the same program, with a limit on its data and nothing loaded yet} A file that would pass the limit is
+     * refused with an {@link dev.onsager.engine.InsufficientMemoryException} before its memory is taken.
+     *
+     * @param bytes the most off-heap memory for all data files together; by default, that of the machine or container
+     */
+    public Script withMemoryLimit(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("a memory limit cannot be " + bytes + " bytes");
+        }
+        return new Script(text, parsed, locate, OptionalLong.of(bytes));
+    }
+
+    /** {@return the off-heap memory that the data files loaded so far take} */
+    public long loadedBytes() {
+        return data.loadedBytes();
+    }
+
+    /** {@return the memory that all of {@link #dataFiles} would take together} It reads only their headers. */
+    public long allDataBytes() {
+        return data.allBytes();
+    }
+
+    /**
+     * {@return the SHA-256 of each of {@link #dataFiles} that exists} It is that of the bytes which were loaded. A file
+     * that is not loaded yet is hashed now, and is refused later if it has changed by then.
+     *
+     * @throws InvalidProgramException if a file cannot be read
+     */
+    public Map<String, String> dataHashes() {
+        return data.hashes();
+    }
+
+    /**
+     * Copies the data files that have been loaded.
+     *
+     * @param newFile gives a path at which nothing is, once for each file
+     * @return each one's copy, under its entries of {@link #dataFiles}
+     * @throws InvalidProgramException if a file no longer has the bytes that were loaded, or cannot be copied
+     */
+    public Map<String, Path> copyLoadedData(Supplier<Path> newFile) {
+        return data.copyLoaded(newFile);
+    }
+
+    /** Frees the loaded data. Call it when no program built from this script is running, or will run again. */
+    @Override
+    public void close() {
+        data.close();
     }
 
     @Override

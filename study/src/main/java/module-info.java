@@ -11,6 +11,7 @@ module dev.onsager.study {
     requires tools.jackson.databind;
 
     exports dev.onsager.study;
+    exports dev.onsager.study.folder;
 
     opens dev.onsager.study to
             tools.jackson.databind;

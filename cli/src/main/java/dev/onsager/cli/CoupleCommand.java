@@ -1,12 +1,7 @@
 package dev.onsager.cli;
 
 import dev.onsager.cli.Arguments.Setting;
-import dev.onsager.engine.Onsager;
-import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
-import dev.onsager.engine.program.InvalidProgramException;
-import dev.onsager.engine.result.Prediction;
-import dev.onsager.script.Script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,17 +32,5 @@ final class CoupleCommand extends RunCommand {
     @Override
     Map<String, Double> comparison() {
         return Setting.toMap(changes);
-    }
-
-    @Override
-    Options prepare(Onsager engine, Script script, Options options) {
-        if (changes.isEmpty()) {
-            return options;
-        }
-        Prediction other = engine.prediction(source.program(script, comparison()), options);
-        if (other == null) {
-            throw new InvalidProgramException("--compare needs a state evolution, and this program has none");
-        }
-        return options.withComparison(other.evolution());
     }
 }

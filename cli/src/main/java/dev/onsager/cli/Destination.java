@@ -2,9 +2,9 @@ package dev.onsager.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.onsager.cli.folder.OutputFolder;
 import dev.onsager.cli.format.Json;
 import dev.onsager.study.Sweep;
+import dev.onsager.study.folder.OutputFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,25 +20,40 @@ final class Destination implements Closeable {
         void into(Path staging) throws IOException;
     }
 
+    /** What a command checks before it computes anything. */
+    interface Requirement {
+        void check(OutputFolder folder) throws IOException;
+    }
+
     final OutputFolder folder;
     private final Path path;
 
-    /** For a sweep's report, in the sweep's own folder. */
-    Destination(Path path, List<Path> inputs) throws IOException {
+    Destination(Path path, List<Path> inputs, Requirement requirement) throws IOException {
         this.path = path;
         try {
             folder = OutputFolder.open(path, inputs);
+            try {
+                requirement.check(folder);
+            } catch (IOException e) {
+                folder.close();
+                throw e;
+            }
         } catch (IOException e) {
             throw Failures.cannotWrite(path, e);
         }
     }
 
-    /** For any other result. It fails now if the folder cannot take it. */
-    static Destination outsideSweeps(Path path, List<Path> inputs) throws IOException {
-        if (Sweep.holdsSweep(path)) {
-            throw new IOException(path + " holds a sweep; choose another folder");
+    static void requireRoomForResult(OutputFolder folder) throws IOException {
+        if (Sweep.holdsSweep(folder.path())) {
+            throw new IOException("it holds a sweep; choose another folder");
         }
-        return new Destination(path, inputs);
+        folder.requireFree(List.of(OutputFolder.RESULT));
+    }
+
+    static void requireRoomForReport(OutputFolder folder) throws IOException {
+        folder.requireFree(List.of(OutputFolder.REPORT));
+        folder.requireFolder(OutputFolder.CHARTS);
+        folder.requireUnchanged(name -> Path.of(name).startsWith(OutputFolder.CHARTS));
     }
 
     static void writeResult(Path staging, Json json) throws IOException {
@@ -60,7 +75,7 @@ final class Destination implements Closeable {
     void publish(Writing writing) throws IOException {
         stage(staging -> {
             writing.into(staging);
-            folder.publish();
+            folder.replaceResult();
         });
     }
 

@@ -71,7 +71,8 @@ final class Failures {
             case AccessDeniedException _ -> message + ": permission denied";
             case NoSuchFileException _ -> message + ": no such file or folder";
             case FileAlreadyExistsException _, NotDirectoryException _ -> message + ": this is not a folder";
-            case InsufficientMemoryException _ -> message + ". The limit is set by --memory, or by the machine";
+            case InsufficientMemoryException _ ->
+                message + ". The limit is set by --memory, or by the machine, and covers loaded data too";
             case IOException _, IllegalArgumentException _, StudyException _ -> message;
             default ->
                 "internal error: " + failure

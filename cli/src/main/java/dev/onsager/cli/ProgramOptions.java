@@ -7,6 +7,7 @@ import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Program;
 import dev.onsager.script.Examples;
 import dev.onsager.script.Script;
+import dev.onsager.study.Budget;
 import dev.onsager.study.Family;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,12 +59,17 @@ final class ProgramOptions {
             names = "--memory",
             paramLabel = "SIZE",
             converter = Arguments.ToBytes.class,
-            description = "The most memory, such as 8g. Default: the machine's or container's.")
+            description = "The most memory, loaded data included, such as 8g. Default: the machine's or container's.")
     @Nullable
     Long memory;
 
     @Option(names = "--json", description = "Print one JSON document in place of the table.")
     boolean json;
+
+    /** The program, for work in this process, where its data counts against --memory. */
+    Script localScript(Invocation invocation) {
+        return memory == null ? script(invocation) : script(invocation).withMemoryLimit(memory);
+    }
 
     /** A file wins over an example of the same name; a folder does not, since results are often named so. */
     Script script(Invocation invocation) {
@@ -118,7 +124,7 @@ final class ProgramOptions {
         return memory == null ? Onsager.availableMemory() : memory;
     }
 
-    Onsager openEngine() {
-        return Onsager.open(localThreads(), localMemory());
+    Onsager openEngine(long dataBytes) {
+        return Onsager.open(localThreads(), Budget.besideData(localMemory(), dataBytes));
     }
 }

@@ -8,7 +8,10 @@ import dev.onsager.engine.NumericalFailure;
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
+import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Program;
+import dev.onsager.engine.result.Evolution;
+import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.script.Script;
 import java.io.IOException;
@@ -47,31 +50,29 @@ abstract class RunCommand extends Subcommand {
         return Map.of();
     }
 
-    /** A command's last word on the options, with the engine at hand. */
-    Options prepare(Onsager engine, Script script, Options options) {
-        return options;
-    }
-
     @Override
     final void execute(Invocation invocation) throws IOException {
+        if (save && run == Run.PREDICT) {
+            throw new IllegalArgumentException(
+                    "a prediction has no arrays for --save to write; simulate and couple do");
+        }
         if (save && out == null) {
             throw new IllegalArgumentException("--save needs --out DIR, the folder for the arrays");
         }
-        if (save && run == Run.PREDICT) {
-            invocation.tell("a prediction has no arrays to save; simulate and couple do");
+        trials.tellOfUnused(run, invocation);
+        try (Script script = source.localScript(invocation)) {
+            execute(invocation, script);
         }
-        if (trials.lipschitz != null && run != Run.COUPLE) {
-            invocation.tell("--lipschitz has no effect here; couple computes the bounds");
-        }
-        Script script = source.script(invocation);
-        Program program = source.program(script, Map.of());
+    }
+
+    private void execute(Invocation invocation, Script script) throws IOException {
         Outcome outcome;
         if (out == null) {
-            outcome = compute(invocation, script, program, null);
+            outcome = compute(invocation, script, null);
             print(invocation, outcome, Map.of());
         } else {
             try (RunFiles files = new RunFiles(invocation, out, source, script, save)) {
-                outcome = compute(invocation, script, program, files);
+                outcome = compute(invocation, script, files);
                 // First, so that a full disk does not cost the result.
                 print(invocation, outcome, files.savedArrays());
                 files.write(outcome);
@@ -82,11 +83,16 @@ abstract class RunCommand extends Subcommand {
         }
     }
 
-    private Outcome compute(Invocation invocation, Script script, Program program, @Nullable ArraySink arrays) {
-        try (Onsager engine = source.openEngine();
+    private Outcome compute(Invocation invocation, Script script, @Nullable ArraySink arrays) {
+        // Both are built first, so that the engine gets the memory which their data leaves.
+        Program program = source.program(script, Map.of());
+        Program compared = comparison().isEmpty() ? null : source.program(script, comparison());
+        try (Onsager engine = source.openEngine(script.loadedBytes());
                 TerminalProgress progress = new TerminalProgress(invocation)) {
-            Options options =
-                    prepare(engine, script, trials.addTo(source.options()).withProgress(progress));
+            Options options = trials.addTo(source.options()).withProgress(progress);
+            if (compared != null) {
+                options = options.withComparison(evolution(engine, compared, options));
+            }
             try {
                 return outcome(engine.run(run, program, options.withArrays(arrays)), null);
             } catch (NumericalFailure failure) {
@@ -97,6 +103,14 @@ abstract class RunCommand extends Subcommand {
                 return outcome(before, failure);
             }
         }
+    }
+
+    private static Map<String, Evolution> evolution(Onsager engine, Program compared, Options options) {
+        Prediction prediction = engine.prediction(compared, options);
+        if (prediction == null) {
+            throw new InvalidProgramException("--compare needs a state evolution, and this program has none");
+        }
+        return prediction.evolution();
     }
 
     private Outcome outcome(Result result, @Nullable NumericalFailure failure) {

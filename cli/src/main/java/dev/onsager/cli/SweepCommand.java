@@ -1,6 +1,5 @@
 package dev.onsager.cli;
 
-import dev.onsager.cli.folder.OutputFolder;
 import dev.onsager.cli.format.StudyJson;
 import dev.onsager.cli.format.SweepTable;
 import dev.onsager.cli.report.Report;
@@ -11,6 +10,7 @@ import dev.onsager.study.Axis;
 import dev.onsager.study.Placement;
 import dev.onsager.study.Sweep;
 import dev.onsager.study.SweepResult;
+import dev.onsager.study.folder.OutputFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,24 +63,32 @@ final class SweepCommand extends Subcommand {
     @Override
     void execute(Invocation invocation) throws IOException {
         List<Axis> grid = axes.stream().map(Axis::parse).toList();
-        Script script = source.script(invocation);
+        trials.tellOfUnused(run, invocation);
         Path folder = invocation.directory().resolve(out);
-        SweepResult result;
-        try (TerminalProgress progress = new TerminalProgress(invocation)) {
-            Options options = trials.addTo(source.options()).withProgress(progress);
-            result = new Sweep(source.family(script), grid, run, options).runIn(folder, placement());
+        // On a cluster, --memory is that of an executor.
+        try (Script script = master == null ? source.localScript(invocation) : source.script(invocation);
+                Destination destination =
+                        new Destination(folder, source.inputs(invocation, script), Destination::requireRoomForReport)) {
+            SweepResult result;
+            try (TerminalProgress progress = new TerminalProgress(invocation)) {
+                Options options = trials.addTo(source.options()).withProgress(progress);
+                result = new Sweep(source.family(script), grid, run, options)
+                        .stageIn(destination.folder, placement(), invocation::tell);
+            }
+            print(invocation, result);
+            Report report = new Report(source.name, script.text(), invocation.command());
+            destination.publish(staging -> report.write(staging, result).forEach(invocation::tell));
         }
+        invocation.tell("the results are in " + out.resolve("sweep.csv") + " and " + out.resolve(OutputFolder.REPORT));
+    }
+
+    private void print(Invocation invocation, SweepResult result) {
         if (source.json) {
             StudyJson.of(source.name, result).write(invocation.out());
         } else {
             invocation.out().print(SweepTable.render(source.name, result));
         }
         invocation.out().flush();
-        Report report = new Report(source.name, script.text(), invocation.command());
-        try (Destination destination = new Destination(folder, source.inputs(invocation, script))) {
-            destination.publish(staging -> report.write(staging, result).forEach(invocation::tell));
-        }
-        invocation.tell("wrote " + out.resolve("sweep.csv") + " and " + out.resolve(OutputFolder.REPORT));
     }
 
     private Placement placement() {

@@ -2,6 +2,7 @@ package dev.onsager.cli;
 
 import dev.onsager.engine.Lipschitz;
 import dev.onsager.engine.Options;
+import dev.onsager.engine.Run;
 import dev.onsager.engine.result.Storage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,7 +14,8 @@ final class TrialOptions {
             paramLabel = "K",
             converter = Arguments.ToTrials.class,
             description = "Independent draws of all matrices and vectors. Default: 1.")
-    long trials = Options.DEFAULT.trials();
+    @Nullable
+    Long trials;
 
     @Option(
             names = "--matrix",
@@ -21,7 +23,8 @@ final class TrialOptions {
             converter = Arguments.Storages.class,
             completionCandidates = Arguments.Storages.class,
             description = "How a random matrix is held: ${COMPLETION-CANDIDATES}. Default: auto.")
-    Storage storage = Options.DEFAULT.storage();
+    @Nullable
+    Storage storage;
 
     @Option(
             names = "--lipschitz",
@@ -32,6 +35,21 @@ final class TrialOptions {
     Lipschitz lipschitz;
 
     Options addTo(Options options) {
-        return options.withTrials((int) trials).withStorage(storage).withLipschitz(lipschitz);
+        return options.withTrials(trials == null ? options.trials() : trials.intValue())
+                .withStorage(storage == null ? options.storage() : storage)
+                .withLipschitz(lipschitz);
+    }
+
+    /** They are accepted all the same, so that one line of options serves predict, simulate and couple. */
+    void tellOfUnused(Run run, Invocation invocation) {
+        if (trials != null && run == Run.PREDICT) {
+            invocation.tell("--trials has no effect on a prediction");
+        }
+        if (storage != null && run == Run.PREDICT) {
+            invocation.tell("--matrix has no effect on a prediction");
+        }
+        if (lipschitz != null && run != Run.COUPLE) {
+            invocation.tell("--lipschitz has no effect here; couple computes the bounds");
+        }
     }
 }

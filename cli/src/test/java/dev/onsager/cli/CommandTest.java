@@ -1,6 +1,14 @@
 package dev.onsager.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,5 +29,23 @@ abstract class CommandTest {
     @BeforeEach
     void openShell(@TempDir Path directory) {
         shell = new Shell(directory);
+    }
+
+    /** The message of a command that is refused before it prints a result, and leaves a folder as it was. */
+    String refusedLeaving(String folder, String command) throws IOException {
+        Map<Path, String> before = contents(folder);
+        String message = shell.refused(command);
+        assertThat(contents(folder)).isEqualTo(before);
+        return message;
+    }
+
+    Map<Path, String> contents(String folder) throws IOException {
+        Map<Path, String> hashes = new TreeMap<>();
+        try (Stream<Path> paths = Files.walk(shell.path(folder))) {
+            for (Path path : paths.toList()) {
+                hashes.put(path, Files.isDirectory(path) ? "" : DigestUtils.sha256Hex(Files.readAllBytes(path)));
+            }
+        }
+        return hashes;
     }
 }

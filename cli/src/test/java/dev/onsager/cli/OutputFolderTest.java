@@ -12,11 +12,14 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class OutputFolderTest extends CommandTest {
@@ -81,6 +84,65 @@ class OutputFolderTest extends CommandTest {
         assertThat(shell.refused(PREDICT)).contains("report.html");
         assertThat(shell.read("run/x.npy") + ", " + shell.read("run/report.html"))
                 .isEqualTo("mine, mine too");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"result.json", "tracks.csv", "report.html", "charts/track-moment.svg", "A.Z.npy"})
+    void anEditedFileIsRefusedBeforeTheRunAndNothingChanges(String name) throws IOException {
+        shell.ok(SAVE);
+        shell.write("run/" + name, "edited");
+        assertThat(refusedLeaving("run", name.endsWith(".npy") ? SAVE : PREDICT))
+                .contains(name);
+    }
+
+    @Test
+    void anEditedFileThatIsNotInTheWayIsKept() throws IOException {
+        shell.ok(PREDICT);
+        shell.write("run/tracks.csv", "edited");
+        shell.write("p.ons", "a = param(1)\ntrack('m', mean(a * ones(3)))\n");
+        shell.ok("threshold p.ons --over a=1:3 --where m>2 --out run");
+        assertThat(shell.read("run/tracks.csv")).isEqualTo("edited");
+        assertThat(files("run")).doesNotContain("report.html");
+    }
+
+    @Test
+    void aFileInTheWayThatOnlyTheRunRevealsStopsAllItsFiles() throws IOException {
+        shell.ok(SAVE);
+        shell.write("run/charts/track-m.svg", "mine");
+        shell.write("p.ons", "track('m', mean(ones(3)))\ntrack('m', mean(ones(4)))\n");
+        Map<Path, String> before = contents("run");
+        assertThat(shell.run("predict p.ons --out run").expect(2).err()).contains("track-m.svg");
+        assertThat(contents("run")).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "track('m', mean(log(x)))",
+                "for t in range(3): track('m', mean(log(x)))",
+                "track('x', x)\ntrack('start', mean(x))\nfor t in range(3): track('m', mean(log(x)))"
+            })
+    void aRunThatFailsBeforeItsFirstStepEndsLeavesTheEarlierResult(String failing) throws IOException {
+        shell.ok(PREDICT);
+        shell.write("p.ons", "x = -ones(9)\n" + failing + "\n");
+        Map<Path, String> before = contents("run");
+        assertThat(shell.run("simulate p.ons --out run --save").expect(3).err()).contains("nothing is written");
+        assertThat(contents("run")).isEqualTo(before);
+    }
+
+    @Test
+    void aFailureAtTheStartOfASecondLoopKeepsTheFirstLoopsSteps() throws IOException {
+        shell.write(
+                "p.ons",
+                "x = -ones(9)\nfor t in range(3): track('m', mean(x))\nfor t in range(3): track('n', mean(log(x)))\n");
+        shell.run("predict p.ons --out run").expect(3);
+        assertThat(column("m", "predicted")).containsExactly(-1, -1, -1);
+    }
+
+    @Test
+    void aRefusalMakesNoFolder() {
+        shell.refused("couple prox-logistic --out new/run");
+        assertThat(shell.directory()).isEmptyDirectory();
     }
 
     @Test

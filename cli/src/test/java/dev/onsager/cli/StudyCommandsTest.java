@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class StudyCommandsTest extends CommandTest {
@@ -39,6 +42,24 @@ class StudyCommandsTest extends CommandTest {
 
         shell.ok("predict power --set T=1 --out single");
         assertThat(shell.refused(SWEEP + " --out single")).contains("another folder");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sweep.csv", "report.html"})
+    void anEditedFileStopsASweepBeforeItsWork(String name) throws IOException {
+        shell.ok(SWEEP);
+        Files.delete(shell.path("study/sweep.work/0.trials.0-0.json"));
+        shell.write("study/" + name, "edited");
+        assertThat(refusedLeaving("study", SWEEP)).contains(name);
+    }
+
+    @Test
+    void aThresholdTakesOneParameterAndOneTrack() throws IOException {
+        shell.write("p.ons", "b = param(1)\n" + SQUARE);
+        String command = "threshold p.ons --over a=0.5:1 --where m>9 ";
+        assertThat(shell.refused(command + "--over b=1:2")).contains("--over is given for a and b");
+        assertThat(shell.refused(command + "--where q>2")).contains("--where is given for m and q");
+        assertThat(shell.ok(command + "--over a=0.5:3 --where m>4").out()).contains("m>4 holds above");
     }
 
     @Test

@@ -77,6 +77,7 @@ class UsageTest extends CommandTest {
             simulate power --memory lots                 | 8g
             simulate power --out ''                      | name is empty
             simulate power --save                        | --out
+            predict power --save --out run               | no arrays
             simulate power --matrix stored --memory 100m | memory
             couple power --lipschitz 1                   | two or three
             couple power --lipschitz=-1,1                | at least 0
@@ -89,6 +90,20 @@ class UsageTest extends CommandTest {
                 .startsWith("onsager: ")
                 .contains(cause)
                 .hasSizeLessThan(600);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            predict p.ons --trials 2                                | --trials has no effect
+            predict p.ons --matrix lazy                             | --matrix has no effect
+            simulate p.ons --lipschitz 1,1                          | --lipschitz has no effect
+            sweep p.ons --over a=1 --out o --lipschitz 1,1          | --lipschitz has no effect
+            sweep p.ons --over a=1 --out o --run predict --trials 2 | --trials has no effect
+            simulate p.ons --out o --save                           | --save found no arrays
+            """)
+    void anOptionThatDoesNothingSaysSo(String command, String message) throws IOException {
+        shell.write("p.ons", "a = param(1)\ntrack('m', mean(a * ones(3)))\n");
+        assertThat(shell.ok(command).err()).contains(message);
     }
 
     @Test
@@ -135,7 +150,7 @@ class UsageTest extends CommandTest {
         assertThat(shell.refused("predict power --out run")).contains("another run is writing there");
         thread.interrupt();
         assertThat(run.get().expect(130).err()).contains("interrupted");
-        assertThat(shell.path("run")).isEmptyDirectory();
+        assertThat(shell.path("run")).doesNotExist();
     }
 
     private Shell.Finished examplesInto(Throwable failure) {

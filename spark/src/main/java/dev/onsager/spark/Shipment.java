@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.SparkFiles;
 import org.apache.spark.api.java.JavaSparkContext;
 
@@ -20,24 +22,25 @@ final class Shipment {
      * stay until the driver exits.
      */
     static Map<String, String> send(JavaSparkContext context, Job job, String sweep) {
-        Map<String, String> names = new HashMap<>();
-        Path staging = null;
-        for (Map.Entry<String, Path> file : job.dataFiles().entrySet()) {
-            try {
-                if (staging == null) {
-                    staging = Files.createTempDirectory("onsager-");
-                    staging.toFile().deleteOnExit();
-                }
-                String name = sweep + "-" + names.size() + ".npy";
-                Path copy = staging.resolve(name);
-                copy.toFile().deleteOnExit();
-                Files.copy(file.getValue(), copy);
-                context.addFile(copy.toUri().toString());
-                names.put(file.getKey(), name);
-            } catch (IOException e) {
-                throw new StudyException("cannot copy " + file.getValue() + " for the executors: " + e, e);
-            }
+        if (job.dataBytes() == 0) {
+            return Map.of();
         }
+        Path staging;
+        try {
+            staging = Files.createTempDirectory("onsager-");
+        } catch (IOException e) {
+            throw new StudyException("cannot make a temporary folder for the executors' data: " + e, e);
+        }
+        staging.toFile().deleteOnExit();
+        AtomicInteger count = new AtomicInteger();
+        Map<String, Path> copies = job.copyData(() -> {
+            Path copy = staging.resolve(sweep + "-" + count.getAndIncrement() + ".npy");
+            copy.toFile().deleteOnExit();
+            return copy;
+        });
+        Set.copyOf(copies.values()).forEach(copy -> context.addFile(copy.toUri().toString()));
+        Map<String, String> names = new HashMap<>();
+        copies.forEach((name, copy) -> names.put(name, copy.getFileName().toString()));
         return names;
     }
 

@@ -3,7 +3,6 @@ package dev.onsager.spark;
 import dev.onsager.study.Job;
 import dev.onsager.study.Placement;
 import dev.onsager.study.Task;
-import dev.onsager.study.Worker;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -90,11 +89,8 @@ final class SparkSite implements Placement.Site {
             implements Function<Integer, byte[]> {
         @Override
         public byte[] call(Integer unused) throws InterruptedException {
-            return Workshop.OF_THIS_EXECUTOR.run(sweep, share.tasks(), this::hire, task);
-        }
-
-        private Worker hire() {
-            return new Worker(job.unpack(file -> Shipment.locate(files, file)), share.threads(), share.memoryBytes());
+            return Workshop.OF_THIS_EXECUTOR.run(
+                    sweep, share, () -> job.unpack(file -> Shipment.locate(files, file)), task);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.onsager.spark;
 
+import dev.onsager.study.Job;
 import dev.onsager.study.Task;
 import dev.onsager.study.Worker;
 import java.util.ArrayList;
@@ -10,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor's workers. They outlive a task, because fresh memory is slow to touch, and are closed once idle, because
- * nothing tells an executor that a sweep has ended.
+ * An executor's workers, and the one copy of a sweep's data that they share. They outlive a task, because fresh memory is
+ * slow to touch, and are closed once idle, because nothing tells an executor that a sweep has ended.
  */
 final class Workshop {
     static final Workshop OF_THIS_EXECUTOR = new Workshop();
@@ -20,55 +21,71 @@ final class Workshop {
 
     /** Compared by identity, so that a timer closes a worker only in the pause that it was set for. */
     private static final class Idle {
-        final String sweep;
         final Worker worker;
 
-        Idle(String sweep, Worker worker) {
-            this.sweep = sweep;
+        Idle(Worker worker) {
             this.worker = worker;
         }
     }
 
+    private record Hosted(String sweep, Job.Unpacked unpacked) {}
+
     private final List<Idle> idle = new ArrayList<>();
+    private @Nullable Hosted hosted;
     private int busy;
 
     private Workshop() {}
 
-    /** Runs a task once fewer than {@code limit} are running, so that their shares never exceed the memory. */
-    byte[] run(String sweep, int limit, Supplier<Worker> hire, Task task) throws InterruptedException {
-        Worker worker = enter(sweep, limit);
+    /**
+     * Runs a task once there is room for its share. The shares and the data of one sweep fill the memory, so a task of
+     * another waits until none of them runs.
+     */
+    byte[] run(String sweep, Share share, Supplier<Job.Unpacked> unpack, Task task) throws InterruptedException {
+        Worker worker = enter(sweep, share, unpack);
         try {
-            if (worker == null) {
-                worker = hire.get();
-            }
             return worker.run(task);
         } finally {
-            leave(sweep, worker);
+            leave(worker);
         }
     }
 
-    private synchronized @Nullable Worker enter(String sweep, int limit) throws InterruptedException {
-        while (busy >= limit) {
+    private synchronized Worker enter(String sweep, Share share, Supplier<Job.Unpacked> unpack)
+            throws InterruptedException {
+        while (busy >= (hosts(sweep) ? share.tasks() : 1)) {
             wait();
         }
-        idle.stream().filter(other -> !other.sweep.equals(sweep)).toList().forEach(this::dismiss);
+        if (!hosts(sweep)) {
+            List.copyOf(idle).forEach(this::dismiss);
+        }
+        // Unpacking loads nothing: the first task that needs a file does, outside this monitor.
+        Hosted current = hosted == null ? new Hosted(sweep, unpack.get()) : hosted;
+        Worker worker = idle.isEmpty()
+                ? new Worker(current.unpacked.job(), share.threads(), share.memoryBytes())
+                : idle.removeLast().worker;
+        hosted = current;
         busy++;
-        return idle.isEmpty() ? null : idle.removeLast().worker;
+        return worker;
     }
 
-    private synchronized void leave(String sweep, @Nullable Worker worker) {
+    private boolean hosts(String sweep) {
+        return hosted != null && hosted.sweep.equals(sweep);
+    }
+
+    private synchronized void leave(Worker worker) {
         busy--;
         notifyAll();
-        if (worker != null) {
-            Idle pause = new Idle(sweep, worker);
-            idle.add(pause);
-            CompletableFuture.delayedExecutor(IDLE_SECONDS, TimeUnit.SECONDS).execute(() -> dismiss(pause));
-        }
+        Idle pause = new Idle(worker);
+        idle.add(pause);
+        CompletableFuture.delayedExecutor(IDLE_SECONDS, TimeUnit.SECONDS).execute(() -> dismiss(pause));
     }
 
     private synchronized void dismiss(Idle pause) {
         if (idle.remove(pause)) {
             pause.worker.close();
+        }
+        if (hosted != null && idle.isEmpty() && busy == 0) {
+            hosted.unpacked.close();
+            hosted = null;
         }
     }
 }

@@ -18,7 +18,7 @@ final class Dispatcher {
     private record Finished(Ledger ledger, Unit unit, double seconds) {}
 
     private final Grid grid;
-    private final Folder folder;
+    private final SweepFolder folder;
     private final Placement.Site site;
     private final Iterator<Ledger> unstarted;
 
@@ -27,7 +27,7 @@ final class Dispatcher {
 
     private long missing;
 
-    Dispatcher(Grid grid, Folder folder, Placement.Site site, List<Ledger> ledgers) {
+    Dispatcher(Grid grid, SweepFolder folder, Placement.Site site, List<Ledger> ledgers) {
         this.grid = grid;
         this.folder = folder;
         this.site = site;
@@ -92,7 +92,8 @@ final class Dispatcher {
         int point = ledger.point;
         byte[] prediction = span.first() == Unit.PREDICTION
                 ? new byte[0]
-                : folder.bytes(new Unit(point, Unit.PREDICTION, Unit.PREDICTION, false));
+                : folder.read(new Unit(point, Unit.PREDICTION, Unit.PREDICTION, false))
+                        .json();
         Task task = new Task(point, grid.parameters(point), span.first(), span.count(), prediction);
         long start = System.nanoTime();
         byte[] outcome = site.run(task);

@@ -6,15 +6,10 @@ import dev.onsager.engine.program.Model;
 import dev.onsager.engine.program.Program;
 import dev.onsager.script.Numbers;
 import dev.onsager.script.Script;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Function;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /** The programs of a study: one method, with some of its parameters fixed and the others still open. Immutable. */
 public final class Family {
@@ -93,26 +88,13 @@ public final class Family {
         }
     }
 
-    /** The data files that exist. A program that reaches a missing one is refused when it is built. */
-    Map<String, Path> dataFiles() {
-        Map<String, Path> files = new TreeMap<>();
-        if (model instanceof Script script) {
-            script.dataFiles().forEach(name -> files.put(name, script.dataFile(name)));
-        }
-        files.values().removeIf(file -> !Files.isRegularFile(file));
-        return files;
+    /** Empty for a model written in Java, whose data is its own business. */
+    Optional<Script> script() {
+        return model instanceof Script script ? Optional.of(script) : Optional.empty();
     }
 
     Map<String, String> dataHashes() {
-        Map<String, String> hashes = new TreeMap<>();
-        dataFiles().forEach((name, file) -> {
-            try (InputStream in = Files.newInputStream(file)) {
-                hashes.put(name, DigestUtils.sha256Hex(in));
-            } catch (IOException e) {
-                throw new StudyException("cannot read " + file, e);
-            }
-        });
-        return hashes;
+        return script().map(Script::dataHashes).orElse(Map.of());
     }
 
     private Map<String, Double> fixedAnd(Map<String, Double> more) {

@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all the tasks of a sweep have in common. A {@link Placement} gives it to each {@link Worker}. */
@@ -25,9 +26,18 @@ public final class Job {
         this.options = options.withProgress((_, _) -> {});
     }
 
-    /** {@return the data files that workers need, under the names that the program gives them} */
-    public Map<String, Path> dataFiles() {
-        return family.dataFiles();
+    /** {@return the off-heap memory of the program's data, which every process that runs its tasks holds once} */
+    public long dataBytes() {
+        return family.script().map(Script::loadedBytes).orElse(0L);
+    }
+
+    /**
+     * {@return copies of the data files that workers need, under the names that the program gives them}
+     *
+     * @param newFile gives a path at which nothing is, once for each file
+     */
+    public Map<String, Path> copyData(Supplier<Path> newFile) {
+        return family.script().map(script -> script.copyLoadedData(newFile)).orElse(Map.of());
     }
 
     /**
@@ -85,14 +95,14 @@ public final class Job {
         /**
          * {@return the job at its destination}
          *
-         * @param locate gives the copy of each of {@link Job#dataFiles}
+         * @param locate gives the copy of each of {@link Job#copyData}
          */
-        public Job unpack(Function<String, Path> locate) {
+        public Unpacked unpack(Function<String, Path> locate) {
             Family family = model == null
                     ? Family.of(Script.parse(text, Path.of("")).withData(locate))
                     : Family.of(text, model);
             Settings s = Json.MAPPER.readValue(settings, Settings.class);
-            return new Job(
+            return new Unpacked(new Job(
                     family.with(fixed),
                     run,
                     Options.DEFAULT
@@ -100,7 +110,27 @@ public final class Job {
                             .withStorage(s.storage)
                             .withParticles(s.particles)
                             .withLipschitz(s.lipschitz)
-                            .withComparison(s.comparison));
+                            .withComparison(s.comparison)));
+        }
+    }
+
+    /** A job at its destination. All its workers share one copy of the data. */
+    public static final class Unpacked implements AutoCloseable {
+        private final Job job;
+
+        private Unpacked(Job job) {
+            this.job = job;
+        }
+
+        /** {@return what a {@link Worker} takes} */
+        public Job job() {
+            return job;
+        }
+
+        /** Frees the data. Close the workers first. */
+        @Override
+        public void close() {
+            job.family.script().ifPresent(Script::close);
         }
     }
 }

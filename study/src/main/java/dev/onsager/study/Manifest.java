@@ -2,11 +2,13 @@ package dev.onsager.study;
 
 import dev.onsager.engine.Options;
 import dev.onsager.engine.result.Storage;
+import dev.onsager.kernels.RandomStream;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +17,23 @@ import tools.jackson.databind.JsonNode;
 
 /** Everything that fixes a sweep's numbers. Threads, memory and the placement do not. */
 final class Manifest {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
+    private static final String GENERATOR = "generator";
     private static final int LONGEST_QUOTE = 60;
 
-    private final byte[] json;
+    private final JsonNode tree;
+    private final String fingerprint;
 
-    Manifest(Sweep sweep) {
+    private Manifest(JsonNode tree) {
+        this.tree = tree;
+        fingerprint = DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(tree));
+    }
+
+    static Manifest of(Sweep sweep) {
         Options options = sweep.options();
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("format", FORMAT);
+        fields.put(GENERATOR, RandomStream.GENERATOR);
         fields.put("program", sweep.family().identity());
         fields.put("data", sweep.family().dataHashes());
         fields.put("set", new TreeMap<>(sweep.family().fixed()));
@@ -40,16 +50,27 @@ final class Manifest {
                 options.comparison() == null
                         ? null
                         : DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(new TreeMap<>(options.comparison()))));
-        json = Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(fields);
+        // By way of text, so that its numbers have the types that they get when a folder's manifest is read.
+        return new Manifest(Json.MAPPER.readTree(Json.MAPPER.writeValueAsBytes(fields)));
     }
 
     byte[] encode() {
-        return json;
+        return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(tree);
     }
 
-    /** Refuses the manifest found in a folder unless it is this one. */
-    void requireSame(byte[] found, Path folder) {
-        String foreign = folder.resolve(Folder.MANIFEST) + " is not a sweep's manifest; choose another folder";
+    /** What binds a work file to its study. The layout of the manifest's text does not enter it. */
+    String fingerprint() {
+        return fingerprint;
+    }
+
+    /** Format 1 names no generator, and its work files need no checksum. */
+    boolean isFormatOne() {
+        return tree.path("format").intValue() == 1;
+    }
+
+    /** The manifest found in a folder, which is refused unless it describes this study. */
+    Manifest matching(byte[] found, Path folder) {
+        String foreign = folder.resolve(SweepFolder.MANIFEST) + " is not a sweep's manifest; choose another folder";
         JsonNode theirs;
         try {
             theirs = Json.MAPPER.readTree(found);
@@ -59,18 +80,22 @@ final class Manifest {
         if (!theirs.path("format").isInt()) {
             throw new StudyException(foreign);
         }
-        if (theirs.path("format").intValue() != FORMAT) {
+        Manifest stored = new Manifest(theirs);
+        if (theirs.path("format").intValue() != FORMAT && !stored.isFormatOne()) {
             throw new StudyException(folder + " holds a sweep in format " + theirs.path("format")
-                    + ", and this version of Onsager reads format " + FORMAT + "; choose another folder");
+                    + ", and this version of Onsager reads formats up to " + FORMAT + "; choose another folder");
         }
-        List<String> differences = Json.MAPPER.readTree(json).properties().stream()
+        List<String> differences = tree.properties().stream()
+                .filter(field ->
+                        !(stored.isFormatOne() && Set.of("format", GENERATOR).contains(field.getKey())))
                 .filter(field -> !field.getValue().equals(theirs.get(field.getKey())))
                 .map(field -> difference(field.getKey(), theirs.path(field.getKey()), field.getValue()))
                 .toList();
         if (!differences.isEmpty()) {
             throw new StudyException(folder + " holds another study: " + String.join("; ", differences)
-                    + ". Choose another folder, or resume with the settings in its " + Folder.MANIFEST);
+                    + ". Choose another folder, or resume with the settings in its " + SweepFolder.MANIFEST);
         }
+        return stored;
     }
 
     private static String difference(String key, JsonNode there, JsonNode here) {

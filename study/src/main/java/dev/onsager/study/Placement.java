@@ -15,10 +15,10 @@ public interface Placement {
      * {@return this process}
      *
      * @param threads the most threads to use
-     * @param memoryBytes the most off-heap memory to use
+     * @param memoryBytes the most off-heap memory to use, a script's loaded data included
      */
     static Placement local(int threads, long memoryBytes) {
-        return job -> new LocalSite(job, threads, memoryBytes);
+        return job -> new LocalSite(job, threads, Budget.besideData(memoryBytes, job.dataBytes()));
     }
 
     /**
@@ -48,7 +48,7 @@ public interface Placement {
         /** {@return the threads of one task} */
         int threads();
 
-        /** {@return the off-heap memory of one task} */
+        /** {@return the off-heap memory of one task, beside the job's data} */
         long memoryBytes();
 
         /** {@return how many calls of {@link #run} to keep under way at present} */

@@ -1,7 +1,5 @@
 package dev.onsager.study;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.onsager.engine.InsufficientMemoryException;
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
@@ -10,15 +8,15 @@ import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Trial;
-import java.io.BufferedWriter;
-import java.io.OutputStreamWriter;
+import dev.onsager.study.folder.OutputFolder;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +47,7 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
      * @param folder any path
      */
     public static boolean holdsSweep(Path folder) {
-        return Files.exists(folder.resolve(Folder.MANIFEST));
+        return Files.exists(folder.resolve(SweepFolder.MANIFEST));
     }
 
     /**
@@ -60,34 +58,51 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
      * @param folder where the work is kept; made if it is missing
      * @param placement where the work is done
      * @return all points
-     * @throws StudyException if the folder holds another study, is in use, or cannot be written
+     * @throws StudyException if the folder holds another study, damaged work or an edited table, is in use, or cannot be
+     *     written
      * @throws InvalidProgramException if the program has a mistake at some point
      * @throws InsufficientMemoryException if some point cannot fit
      */
     public SweepResult runIn(Path folder, Placement placement) {
+        try (OutputFolder output = OutputFolder.open(folder, List.of())) {
+            System.Logger log = System.getLogger(Sweep.class.getName());
+            SweepResult result = stageIn(output, placement, note -> log.log(System.Logger.Level.INFO, note));
+            output.updateResult();
+            return result;
+        } catch (IOException e) {
+            throw SweepFolder.failure("write to " + folder, e);
+        }
+    }
+
+    /**
+     * Like {@link #runIn}, but only stages {@code sweep.csv}, so that the caller can publish other files with it.
+     *
+     * @param folder where the work is kept
+     * @param placement where the work is done
+     * @param notes hears what a user should know about a folder of an earlier format
+     * @return all points
+     */
+    public SweepResult stageIn(OutputFolder folder, Placement placement, Consumer<String> notes) {
         Grid grid = new Grid(axes);
-        // Most mistakes show at every point, and need not wait for a cluster to start.
-        var _ = family.at(grid.parameters(0));
-        Folder files = new Folder(folder, new Manifest(this));
-        List<Ledger> unfinished =
-                ledgers(grid, files).stream().filter(l -> !l.isFinished()).toList();
-        try (Placement.Site site = unfinished.isEmpty() ? null : placement.open(new Job(family, run, options))) {
-            if (site != null) {
-                check(grid, unfinished, site);
-            }
-            FolderLock lock = files.claim();
-            try {
-                // Read again: another process may have worked here before the lock was ours.
-                List<Ledger> ledgers = ledgers(grid, files);
-                if (site != null) {
-                    new Dispatcher(grid, files, site, ledgers).run(options.progress());
+        buildAhead(grid);
+        SweepFolder files = new SweepFolder(folder, Manifest.of(this), notes);
+        // Summaries take no off-heap memory, and the trials may have run on larger machines than this one.
+        try (Onsager summariser = Onsager.open(1, Long.MAX_VALUE)) {
+            List<Ledger> ledgers = new Audit(this, grid, files, summariser).ledgers();
+            List<Ledger> unfinished =
+                    ledgers.stream().filter(ledger -> !ledger.isFinished()).toList();
+            if (!unfinished.isEmpty()) {
+                files.requireRoomForWork();
+                try (Placement.Site site = placement.open(new Job(family, run, options))) {
+                    check(grid, unfinished, site);
+                    new Dispatcher(grid, files, site, unfinished).run(options.progress());
                 }
-                SweepResult result = merge(grid, files, ledgers);
-                files.saveTable(out -> Table.write(result, new BufferedWriter(new OutputStreamWriter(out, UTF_8))));
-                return result;
-            } finally {
-                lock.release();
             }
+            SweepResult result = merge(summariser, grid, files, ledgers);
+            files.stageTable(result);
+            return result;
+        } catch (WorkFile.Damaged changedMeanwhile) {
+            throw Audit.refusal(List.of(String.valueOf(changedMeanwhile.getMessage())));
         }
     }
 
@@ -101,16 +116,17 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
         }
     }
 
-    private List<Ledger> ledgers(Grid grid, Folder files) {
-        List<Ledger> ledgers = IntStream.range(0, grid.size())
-                .mapToObj(point -> new Ledger(point, trials()))
-                .toList();
-        for (Unit unit : files.units()) {
-            if (unit.point() < grid.size() && unit.first() <= unit.last()) {
-                ledgers.get(unit.point()).add(unit);
-            }
+    /**
+     * Most mistakes show at every point, and need not wait for a cluster to start. Any point may load a file, though, and
+     * a placement must know of all the data.
+     */
+    private void buildAhead(Grid grid) {
+        boolean hasData =
+                family.script().filter(script -> !script.dataFiles().isEmpty()).isPresent();
+        for (int point = 0; point < (hasData ? grid.size() : 1); point++) {
+            checkInterrupt();
+            var _ = family.at(grid.parameters(point));
         }
-        return ledgers;
     }
 
     private void check(Grid grid, List<Ledger> unfinished, Placement.Site site) {
@@ -123,30 +139,26 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
         }
     }
 
-    private SweepResult merge(Grid grid, Folder files, List<Ledger> ledgers) {
+    private SweepResult merge(Onsager engine, Grid grid, SweepFolder files, List<Ledger> ledgers) {
         List<SweepResult.Point> points = new ArrayList<>();
-        // Summaries take no off-heap memory, and the trials may have run on larger machines than this one.
-        try (Onsager engine = Onsager.open(1, Long.MAX_VALUE)) {
-            for (Ledger ledger : ledgers) {
-                checkInterrupt();
-                if (!ledger.isFinished()) {
-                    throw new StudyException("saved work was removed while the sweep ran; the same command resumes");
-                }
-                points.add(summarise(engine, grid.parameters(ledger.point), files, ledger.units()));
-            }
+        for (Ledger ledger : ledgers) {
+            checkInterrupt();
+            points.add(summarise(engine, grid.parameters(ledger.point), files, ledger.units()));
         }
         return new SweepResult(axes, run, List.copyOf(points));
     }
 
     private SweepResult.Point summarise(
-            Onsager engine, Map<String, Double> parameters, Folder files, List<Unit> units) {
+            Onsager engine, Map<String, Double> parameters, SweepFolder files, List<Unit> units) {
         if (units.getLast().failed()) {
             return new SweepResult.Point(
-                    parameters, null, files.read(units.getLast()).failure());
+                    parameters, null, files.read(units.getLast()).outcome().failure());
         }
-        Prediction prediction = files.read(units.getFirst()).prediction();
+        Prediction prediction = files.read(units.getFirst()).outcome().prediction();
         List<Trial> trials = new ArrayList<>();
-        units.stream().skip(1).forEach(unit -> trials.addAll(files.read(unit).trials()));
+        units.stream()
+                .skip(1)
+                .forEach(unit -> trials.addAll(files.read(unit).outcome().trials()));
         Result whole = engine.summarise(run, family.at(parameters), prediction, trials, options);
         Result light = new Result(
                 whole.parameters(),

@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A saved piece of work, as its file's name tells it, so that resuming reads no file.
+ * A saved piece of work, as its file's name tells it.
  *
  * @param point the point's number in the grid
  * @param first the first trial, or {@link #PREDICTION}
@@ -16,8 +16,8 @@ record Unit(int point, int first, int last, boolean failed) {
     /** A point's prediction counts as the trial before its first. */
     static final int PREDICTION = -1;
 
-    private static final Pattern NAME =
-            Pattern.compile("(\\d{1,9})\\.(?:prediction|trials\\.(\\d{1,9})-(\\d{1,9}))(\\.failed)?\\.json");
+    private static final Pattern NAME = Pattern.compile(
+            "(0|[1-9]\\d{0,8})\\.(?:prediction|trials\\.(0|[1-9]\\d{0,8})-(0|[1-9]\\d{0,8}))(\\.failed)?\\.json");
 
     static Unit of(Task task, Outcome outcome) {
         boolean failed = outcome.failure() != null;

@@ -51,23 +51,15 @@ class ResumeTest {
 
     @Test
     void aProcessKeepsOthersOutUntilItIsKilledAndThenItsWorkIsUsed() throws Exception {
-        Process victim = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--add-modules=jdk.incubator.vector",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Victim.class.getName(),
-                        folder.toString())
-                .redirectErrorStream(true)
-                .start();
+        Process victim = Jvm.start(Victim.class, folder);
         try {
             assertThat(victim.inputReader(UTF_8).lines().anyMatch("waiting"::equals))
                     .isTrue();
-            assertThatThrownBy(() -> SWEEP.runIn(folder, LOCAL)).hasMessageContaining("another sweep is running");
+            assertThatThrownBy(() -> SWEEP.runIn(folder, LOCAL)).hasMessageContaining("another run is writing there");
         } finally {
             victim.destroyForcibly().waitFor();
         }
-        Files.writeString(folder.resolve("sweep.work/2.prediction.json.partial"), "{\"predic");
+        Files.writeString(folder.resolve(".onsager/unfinished/sweep.work/2.prediction.json"), "{\"predic");
 
         List<Task> tasks = new ArrayList<>();
         SWEEP.runIn(folder, Studies.watched(tasks::add));
@@ -81,7 +73,7 @@ class ResumeTest {
         SWEEP.runIn(
                 folder,
                 Studies.watched(_ -> assertThatThrownBy(() -> SWEEP.runIn(folder, LOCAL))
-                        .hasMessageContaining("another sweep is running")));
+                        .hasMessageContaining("another run is writing there")));
         assertThat(table(folder)).isEqualTo(undisturbed);
     }
 
@@ -89,7 +81,7 @@ class ResumeTest {
     void aFailedWriteLosesOnlyItsOwnTask() throws IOException {
         Placement blocked = Studies.watched(_ -> {
             try {
-                Files.createDirectories(folder.resolve("sweep.work/2.prediction.json.partial"));
+                Files.createDirectories(folder.resolve(".onsager/unfinished/sweep.work/2.prediction.json"));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

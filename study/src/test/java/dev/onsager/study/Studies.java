@@ -1,5 +1,8 @@
 package dev.onsager.study;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.script.Script;
@@ -14,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Small studies, and ways to watch them. */
-final class Studies {
+public final class Studies {
     static final long MEMORY = 1L << 28;
     static final Placement LOCAL = Placement.local(1, MEMORY);
     static final Placement NOWHERE = _ -> {
@@ -91,7 +94,24 @@ final class Studies {
         return Files.readString(folder.resolve("sweep.csv"));
     }
 
-    static Map<Path, String> contents(Path folder) throws IOException {
+    /** Replaces the first match of a pattern, which must be there. */
+    static void edit(Path file, String pattern, String replacement) throws IOException {
+        String text = Files.readString(file);
+        String edited = text.replaceFirst(pattern, replacement);
+        assertThat(edited).isNotEqualTo(text);
+        Files.writeString(file, edited);
+    }
+
+    /** A refusal comes before any work, and changes nothing. */
+    static void assertRefused(Sweep sweep, Path folder, String... message) throws IOException {
+        Map<Path, String> before = contents(folder);
+        assertThatThrownBy(() -> sweep.runIn(folder, NOWHERE))
+                .isInstanceOf(StudyException.class)
+                .hasMessageContainingAll(message);
+        assertThat(contents(folder)).isEqualTo(before);
+    }
+
+    public static Map<Path, String> contents(Path folder) throws IOException {
         Map<Path, String> contents = new TreeMap<>();
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Path path : paths.toList()) {

@@ -1,10 +1,11 @@
-package dev.onsager.cli.folder;
+package dev.onsager.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.onsager.engine.ArraySink.Array;
 import dev.onsager.engine.ArraySink.Part;
 import dev.onsager.script.Npy;
+import dev.onsager.study.folder.OutputFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Streams a trial's arrays into .npy files. */
-public final class SavedArrays implements Closeable {
+final class SavedArrays implements Closeable {
+    static final String SUFFIX = ".npy";
+
     /** With a suffix, well inside the 255 bytes that file systems allow a name. */
     private static final int MOST_STEM_BYTES = 120;
 
@@ -27,12 +30,12 @@ public final class SavedArrays implements Closeable {
     private final Map<String, Npy.Writer> writers = new HashMap<>();
     private final Map<String, Array> written = new LinkedHashMap<>();
 
-    public SavedArrays(OutputFolder folder) {
+    SavedArrays(OutputFolder folder) {
         this.folder = folder;
     }
 
     /** Takes one column. Column 0 starts the array again. */
-    public void append(Array array, long column, MemorySegment entries) throws IOException {
+    void append(Array array, long column, MemorySegment entries) throws IOException {
         String name = name(array);
         Npy.Writer writer = writers.get(name);
         if (writer == null || column == 0) {
@@ -48,7 +51,7 @@ public final class SavedArrays implements Closeable {
     }
 
     /** Each file's name, and the array that it holds. */
-    public Map<String, Array> written() {
+    Map<String, Array> written() {
         return written;
     }
 
@@ -58,11 +61,11 @@ public final class SavedArrays implements Closeable {
         String name = names.get(identity);
         if (name == null) {
             String stem = stem(array);
-            name = stem + ".npy";
+            name = stem + SUFFIX;
             for (int copy = 2; Files.exists(folder.staging().resolve(name)); copy++) {
-                name = stem + "~" + copy + ".npy";
+                name = stem + "~" + copy + SUFFIX;
             }
-            folder.requireFree(name);
+            folder.requireFree(List.of(name));
             names.put(identity, name);
         }
         return name;

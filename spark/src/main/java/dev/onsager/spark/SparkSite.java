@@ -13,6 +13,8 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
+import org.apache.spark.status.api.v1.ExecutorSummary;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs each task as a Spark job of its own, so that its outcome is saved the moment it is ready. Spark repeats the tasks
@@ -30,13 +32,13 @@ final class SparkSite implements Placement.Site {
         this.context = context;
         this.whenClosed = whenClosed;
         packed = job.pack();
-        int cores = context.defaultParallelism();
-        List<long[]> machines = await(
-                "a first task",
-                () -> context.parallelize(Collections.nCopies(cores, 0), cores)
-                        .map(_ -> Share.measure())
-                        .collectAsync());
-        share = Share.of(context.getConf(), context.defaultParallelism(), machines);
+        List<Integer> cores = executorCores();
+        while (cores.isEmpty()) {
+            // A task waits for the first executor, and with dynamic allocation it is what asks for one.
+            var _ = measureMachines(1);
+            cores = executorCores();
+        }
+        share = Share.of(context.getConf(), cores, measureMachines(total(cores)), job.dataBytes());
         files = Shipment.send(context, job, sweep);
     }
 
@@ -47,6 +49,29 @@ final class SparkSite implements Placement.Site {
             whenClosed.run();
             throw e;
         }
+    }
+
+    /**
+     * The cores of each executor at present, from the store behind Spark's REST API. Spark has no public call for them:
+     * defaultParallelism is their sum only until a site sets spark.default.parallelism.
+     */
+    private List<Integer> executorCores() {
+        return CollectionConverters.asJava(context.sc().statusStore().executorList(true)).stream()
+                .map(ExecutorSummary::totalCores)
+                .filter(cores -> cores > 0) // The driver is listed too.
+                .toList();
+    }
+
+    private List<long[]> measureMachines(int tasks) {
+        return await(
+                "a first task",
+                () -> context.parallelize(Collections.nCopies(tasks, 0), tasks)
+                        .map(_ -> Share.measure())
+                        .collectAsync());
+    }
+
+    private static int total(List<Integer> cores) {
+        return cores.stream().mapToInt(Integer::intValue).sum();
     }
 
     @Override
@@ -62,7 +87,7 @@ final class SparkSite implements Placement.Site {
     /** A task waits behind each running one, to hide the scheduler's delay and to draw in more executors. */
     @Override
     public int slots() {
-        return 2 * Math.max(1, context.defaultParallelism() / share.threads());
+        return 2 * Math.max(1, total(executorCores()) / share.threads());
     }
 
     @Override

@@ -28,6 +28,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -53,7 +54,7 @@ class ClusterTest {
     @BeforeAll
     static void startCluster(@TempDir Path jars) throws Exception {
         SparkConf conf = SparkProvider.configuration("local-cluster[2,1,1024]", 1, OFF_HEAP)
-                .set("spark.executor.cores", "1")
+                .set("spark.default.parallelism", "200")
                 .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .setJars(Jars.gatherIn(jars).toArray(String[]::new));
         context = new JavaSparkContext(conf);
@@ -127,6 +128,45 @@ class ClusterTest {
                 """, home);
         Sweep sweep = new Sweep(Family.of(script), List.of(Axis.of("mix", 1, 2)), Run.SIMULATE, OPTIONS);
         assertThat(table(sweep, "spark", spark)).isEqualTo(table(sweep, "local", LOCAL));
+    }
+
+    @Test
+    void aFileUnderTwoNamesIsOneMatrixOnTheExecutorsToo() throws IOException {
+        writeVector(folder.resolve("x.npy"), 1);
+        Script script = Script.parse("""
+                a = param(1)
+                track("both", a * mean((gaussian("x.npy") @ ones(1)) * (gaussian("./x.npy") @ ones(1))))
+                """, folder);
+        Sweep sweep = new Sweep(Family.of(script), List.of(Axis.of("a", 1)), Run.PREDICT, OPTIONS);
+        assertThat(table(sweep, "spark", spark)).isEqualTo(table(sweep, "local", LOCAL));
+    }
+
+    @Test
+    void aFileThatChangedAfterItWasLoadedIsNotSent() throws IOException {
+        Sweep sweep = loadingSweep();
+        table(sweep, "local", LOCAL);
+        writeVector(folder.resolve("v.npy"), 2);
+        assertThatThrownBy(() -> table(sweep, "spark", spark)).hasMessageContainingAll("v.npy", "has changed");
+        assertThat(folder.resolve("spark")).doesNotExist();
+    }
+
+    @Test
+    void sharesFollowTheRealCoresAndLeaveRoomForTheData() throws IOException {
+        List<Long> bytesAndSlots = new ArrayList<>();
+        table(loadingSweep(), "spark", job -> {
+            Placement.Site site = spark.open(job);
+            bytesAndSlots.addAll(List.of(site.memoryBytes(), (long) site.slots()));
+            return site;
+        });
+        assertThat(bytesAndSlots.getFirst()).isEqualTo(OFF_HEAP - 50 * Double.BYTES);
+        // Two for each core, of which one may not have joined yet.
+        assertThat(bytesAndSlots.getLast()).isIn(2L, 4L);
+    }
+
+    private Sweep loadingSweep() throws IOException {
+        writeVector(folder.resolve("v.npy"), 1);
+        Script script = Script.parse("a = param(1)\ntrack('m', a * mean(load('v.npy')))\n", folder);
+        return new Sweep(Family.of(script), List.of(Axis.of("a", 1, 2)), Run.SIMULATE, OPTIONS);
     }
 
     @Test

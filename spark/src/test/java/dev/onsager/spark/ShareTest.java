@@ -14,26 +14,39 @@ class ShareTest {
 
     @Test
     void anExecutorsOffHeapMemoryIsSplitAmongItsTasks() {
-        SparkConf conf = SparkProvider.configuration("yarn", 4, 24 * GIB).set("spark.executor.cores", "13");
-        assertThat(Share.of(conf, 26, MACHINES)).isEqualTo(new Share(4, 8 * GIB, 3));
+        SparkConf conf = SparkProvider.configuration("yarn", 4, 24 * GIB);
+        assertThat(Share.of(conf, List.of(13, 13), MACHINES, 0)).isEqualTo(new Share(4, 8 * GIB, 3));
     }
 
     @Test
     void withoutASettingACoreGetsItsPartOfTheTightestMachine() {
-        SparkConf conf =
-                SparkProvider.configuration("spark://127.0.0.1:7077", 2, 0).set("spark.executor.cores", "4");
-        assertThat(Share.of(conf, 24, MACHINES)).isEqualTo(new Share(2, 4 * GIB, 2));
+        SparkConf conf = SparkProvider.configuration("spark://127.0.0.1:7077", 2, 0);
+        assertThat(Share.of(conf, List.of(4, 4), MACHINES, 0)).isEqualTo(new Share(2, 4 * GIB, 2));
     }
 
     @Test
     void moreTasksThanProcessorsStillFitTheMachine() {
         SparkConf conf = SparkProvider.configuration("local[32]", 0, 0);
-        assertThat(Share.of(conf, 32, MACHINES.subList(0, 1))).isEqualTo(new Share(1, 2 * GIB, 32));
+        assertThat(Share.of(conf, List.of(32), MACHINES.subList(0, 1), 0)).isEqualTo(new Share(1, 2 * GIB, 32));
+    }
+
+    @Test
+    void theDataHasItsRoomOnceInEachExecutor() {
+        SparkConf conf = SparkProvider.configuration("yarn", 1, 24 * GIB);
+        assertThat(Share.of(conf, List.of(2, 4), MACHINES, 4 * GIB)).isEqualTo(new Share(1, 5 * GIB, 4));
+        assertThatThrownBy(() -> Share.of(conf, List.of(4), MACHINES, 24 * GIB))
+                .hasMessageContaining("data files need");
+    }
+
+    @Test
+    void anExecutorInsideTheDriverLeavesRoomForTheDriversCopy() {
+        SparkConf conf = SparkProvider.configuration("local[4]", 1, 24 * GIB);
+        assertThat(Share.of(conf, List.of(4), MACHINES, 4 * GIB)).isEqualTo(new Share(1, 4 * GIB, 4));
     }
 
     @Test
     void containersMustReserveTheMemory() {
-        assertThatThrownBy(() -> Share.of(SparkProvider.configuration("yarn", 0, 0), 2, MACHINES))
+        assertThatThrownBy(() -> Share.of(SparkProvider.configuration("yarn", 0, 0), List.of(1), MACHINES, 0))
                 .hasMessageContaining("give --memory");
     }
 

@@ -11,12 +11,15 @@ import dev.onsager.study.Family;
 import dev.onsager.study.Placement;
 import dev.onsager.study.Sweep;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The script that starts the command line as a Spark driver. */
 class SubmitTest {
@@ -47,12 +50,49 @@ class SubmitTest {
     void runsASweepOnExecutorsFromTheJarsInSparkHome() throws Exception {
         Path jars = folder.resolve("my jars");
         Path module = Files.move(Path.of(Jars.gatherIn(jars).getFirst()), folder.resolve("module.jar"));
-        Exit exit = submit("local-cluster[1,1,1024]", jars + "/*", Map.of("ONSAGER_SPARK_JAR", module.toString()));
+        Exit exit = submit(
+                Driver.class, "local-cluster[1,1,1024]", jars + "/*", Map.of("ONSAGER_SPARK_JAR", module.toString()));
         assertThat(exit.status).as(exit.output).isZero();
         assertThat(exit.output).doesNotContain("INFO", "\tat ");
 
         Driver.sweep().runIn(folder.resolve("local"), Placement.local(1, 1L << 28));
         assertThat(folder.resolve("the out/sweep.csv")).hasSameBinaryContentAs(folder.resolve("local/sweep.csv"));
+    }
+
+    /** Prints the flags that set its heap. */
+    public static final class HeapFlags {
+        private HeapFlags() {}
+
+        public static void main(String[] args) {
+            System.out.println("heap "
+                    + ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                            .filter(flag -> flag.startsWith("-Xmx"))
+                            .toList());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''   | ''                | []
+            700m | ''                | [-Xmx700m]
+            700m | -Dtwo=* -Xmx900m  | [-Xmx700m, -Xmx900m]
+            """)
+    void theDriversHeapIsTheJvmsOwnUnlessTheSiteOrTheUserSetsIt(String site, String user, String flags)
+            throws Exception {
+        List<String> jars = Jars.gatherIn(folder.resolve("jars"));
+        Files.writeString(folder.resolve("spark-defaults.conf"), site.isEmpty() ? "" : "spark.driver.memory " + site);
+        Exit exit = submit(
+                HeapFlags.class,
+                "local",
+                jars.get(1),
+                Map.of(
+                        "ONSAGER_SPARK_JAR",
+                        jars.getFirst(),
+                        "SPARK_CONF_DIR",
+                        folder.toString(),
+                        "ONSAGER_JAVA_OPTS",
+                        user));
+        assertThat(exit.output).contains("heap " + flags);
     }
 
     @Test
@@ -65,16 +105,16 @@ class SubmitTest {
     }
 
     private void assertRefused(String master, String sparkHome, String message) throws Exception {
-        Exit exit = submit(master, "none.jar", Map.of("SPARK_HOME", sparkHome));
+        Exit exit = submit(Driver.class, master, "none.jar", Map.of("SPARK_HOME", sparkHome));
         assertThat(exit.status).isEqualTo(2);
         assertThat(exit.output).contains(message).hasLineCount(1);
     }
 
-    private Exit submit(String master, String jars, Map<String, String> environment)
+    private Exit submit(Class<?> main, String master, String jars, Map<String, String> environment)
             throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(
                         "./submit",
-                        Driver.class.getName(),
+                        main.getName(),
                         jars,
                         "--spark",
                         master,

@@ -28,26 +28,45 @@ archive_classes() {
     mv -f "$classes.next" "$classes"
 }
 
+# is_dead HOST:PID. Nothing can be known of a process on another machine that shares this folder.
+is_dead() {
+    # kill also fails on a process of another user's, which /proc still shows.
+    [ "${1%:*}" = "$host" ] && ! kill -0 "${1##*:}" 2>/dev/null && [ ! -d "/proc/${1##*:}" ]
+}
+
 # Creating a symbolic link is atomic, and this one names its owner, so that a killed build holds up no later one.
 take_lock() {
-    until ln -s "$$" "$lock" 2>/dev/null; do
+    host=$(uname -n)
+    awaited=
+    until ln -s "$host:$$" "$lock" 2>/dev/null; do
         owner=$(readlink "$lock") || {
             # Either the owner has just finished, or no link can be made here.
-            ln -s "$$" "$lock" && return
+            ln -s "$host:$$" "$lock" && return
             [ -L "$lock" ] || exit 2
             continue
         }
-        if kill -0 "$owner" 2>/dev/null; then
-            sleep 1
-        elif [ "$(readlink "$lock")" = "$owner" ]; then
-            rm -f "$lock"
+        if is_dead "$owner"; then
+            [ "$(readlink "$lock")" != "$owner" ] || rm -f "$lock"
+            continue
         fi
+        if [ "${owner%:*}" != "$host" ] && [ "$owner" != "$awaited" ]; then
+            awaited=$owner
+            echo "onsager: waiting for the build of process $owner; if that has ended, delete $lock" >&2
+        fi
+        sleep 1
     done
 }
 
 # Of several first runs, one builds and the others wait for it.
 build_if_needed() {
-    is_current && has_current_classes && return
+    # The archived classes only shorten the start, so a clone that cannot take them runs without.
+    if is_current && { has_current_classes || [ ! -w "$root/cli/target" ] || [ ! -w "$root/target" ]; }; then
+        return
+    fi
+    if [ ! -w "$root" ]; then
+        echo "onsager: $root needs building and is read-only; run ./onsager there once as a user who may write to it" >&2
+        exit 2
+    fi
     mkdir -p "$root/target" "$root/cli/target" || exit 2
     take_lock
     trap 'rm -f "$lock"' EXIT

@@ -10,6 +10,14 @@ wants_spark() {
     return 1
 }
 
+# The JVM refuses to start with two collectors, so ours gives way to one that the user or the site has named.
+names_a_collector() {
+    for flag in ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${ONSAGER_JAVA_OPTS:-} ${_JAVA_OPTIONS:-}; do
+        case $flag in -XX:+UseG1GC | -XX:+UseParallelGC | -XX:+UseZGC | -XX:+UseShenandoahGC) return 0 ;; esac
+    done
+    return 1
+}
+
 # launch JAR_FOLDER SHARING_FLAG ARGUMENT...: becomes the JVM. The flag says how it uses archived classes.
 launch() {
     lib=$1
@@ -27,8 +35,10 @@ launch() {
     if [ -t 2 ] && [ "${TERM:-}" != dumb ]; then terminal=true; fi
     # ONSAGER_JAVA_OPTS is split into words, but a * in it matches no files.
     set -f
+    collector=
+    if names_a_collector; then collector=-XX:-UseSerialGC; fi
     # shellcheck disable=SC2086
-    exec "$JAVA_HOME/bin/java" "@$scripts/jvm.options" "-XX:CompilerDirectivesFile=$scripts/compiler-directives.json" \
+    exec "$JAVA_HOME/bin/java" "@$scripts/jvm.options" "@$scripts/start.options" $collector \
         "$sharing" "-Donsager.terminal=$terminal" ${ONSAGER_JAVA_OPTS:-} \
         -cp "$lib/onsager-cli.jar" dev.onsager.cli.Main "$@"
 }

@@ -37,7 +37,7 @@
         <include>find-jdk.sh</include>
         <include>launch.sh</include>
         <include>jvm.options</include>
-        <include>compiler-directives.json</include>
+        <include>start.options</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -14,6 +14,7 @@
   <properties>
     <!-- Everything that the launcher puts on the class path. -->
     <lib.directory>${project.build.directory}/lib</lib.directory>
+    <jfreechart.version>1.5.6</jfreechart.version>
   </properties>
 
   <dependencies>
@@ -36,7 +37,7 @@
     <dependency>
       <groupId>org.jfree</groupId>
       <artifactId>jfreechart</artifactId>
-      <version>1.5.6</version>
+      <version>${jfreechart.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.xmlgraphics</groupId>
@@ -119,6 +120,30 @@
       </dependencies>
       <build>
         <plugins>
+          <plugin>
+            <!-- The LGPL asks that JFreeChart's source go wherever its jar goes. -->
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>lgpl-source</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.jfree</groupId>
+                      <artifactId>jfreechart</artifactId>
+                      <version>${jfreechart.version}</version>
+                      <classifier>sources</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.8.0</version>

@@ -28,8 +28,16 @@
       <source>${project.basedir}/../spark/target/onsager-spark-${project.version}.jar</source>
       <outputDirectory>spark</outputDirectory>
     </file>
+    <file>
+      <source>${project.build.directory}/licenses/jfreechart-${jfreechart.version}-sources.jar</source>
+      <outputDirectory>licenses</outputDirectory>
+    </file>
   </files>
   <fileSets>
+    <fileSet>
+      <directory>src/assembly/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
     <fileSet>
       <directory>${project.basedir}/../scripts</directory>
       <outputDirectory>libexec</outputDirectory>

@@ -84,6 +84,13 @@ class FormatOneTest {
     }
 
     @Test
+    void anOptionalFieldMayBeMissing() throws IOException {
+        edit(work.resolve("0.prediction.json"), ",\"mismatch\":null", "");
+        Result result = SWEEP.runIn(folder, NOWHERE).points().getFirst().result();
+        assertThat(result.prediction().particles()).isEqualTo(1024);
+    }
+
+    @Test
     void anEditedTableStaysInPlace() throws IOException {
         edit(folder.resolve("sweep.csv"), "ok", "checked");
         String edited = table(folder);

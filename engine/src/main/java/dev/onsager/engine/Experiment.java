@@ -2,16 +2,23 @@ package dev.onsager.engine;
 
 import dev.onsager.engine.evolution.StateEvolution;
 import dev.onsager.engine.exec.Machine;
+import dev.onsager.engine.exec.StepFailure;
+import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.engine.program.Program;
+import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Trial;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.trial.Trials;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one plan, from the checks before it allocates to its result. */
@@ -21,14 +28,16 @@ final class Experiment {
 
     private final Machine machine;
     private final Run run;
+    private final Program program;
     private final Plan plan;
     private final Options options;
     private final @Nullable StateEvolution evolution;
     private final @Nullable Trials trials;
 
-    Experiment(Machine machine, Run run, Plan plan, Options options) {
+    Experiment(Machine machine, Run run, Program program, Plan plan, Options options) {
         this.machine = machine;
         this.run = run;
+        this.program = program;
         this.plan = plan;
         this.options = options;
         trials = run == Run.PREDICT ? null : new Trials(machine, plan, run == Run.COUPLE, options);
@@ -36,64 +45,132 @@ final class Experiment {
     }
 
     Estimate estimate() {
-        long limit = machine.pool().limit();
         if (evolution == null && trials == null) {
             throw new InvalidProgramException(
                     "there is no prediction for a loaded matrix with loaded vectors, since they may depend on each other; use simulate");
         }
-        if (evolution != null && evolution.leastBytes() > limit) {
-            throw new InsufficientMemoryException("the state evolution with " + evolution.particles()
-                    + " particles needs " + MemoryPool.format(evolution.leastBytes()) + " of memory, but "
-                    + MemoryPool.format(limit) + " is available; use fewer particles");
+        String shortage = shortage();
+        if (shortage != null && needsPredictionOf(plan.nodes())) {
+            throw new InsufficientMemoryException(shortage);
         }
-        long predicting = evolution == null ? 0 : evolution.bytes();
+        long predicting = evolution == null || shortage != null ? 0 : evolution.bytes();
         long simulating = trials == null ? 0 : trials.bytes();
         long peak = predicting <= KEPT_BYTES ? predicting + simulating : Math.max(predicting, simulating);
         return new Estimate(
                 trials == null ? Storage.AUTO : trials.storage(),
-                Math.min(peak, limit),
+                Math.min(peak, machine.pool().limit()),
                 evolution == null ? 0 : evolution.particles());
     }
 
+    /** What cannot be predicted is withheld, as long as the trials can do without it. */
     @Nullable
     Prediction prediction() {
-        return evolution == null ? null : evolution.predict();
+        if (evolution == null) {
+            return null;
+        }
+        estimate();
+        String shortage = shortage();
+        if (shortage != null) {
+            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null), plan, shortage);
+        }
+        return predict(plan, evolution);
     }
 
-    List<Trial> trials(@Nullable Prediction prediction, int first) {
-        return trials == null ? List.of() : trials.run(prediction, first);
+    List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
+        return trials == null ? List.of() : trials.run(prediction, first, count, options.progress());
     }
 
-    Result run(Map<String, Double> parameters) {
+    Result run() {
         estimate();
         long start = System.nanoTime();
         Prediction prediction = prediction();
-        if (trials != null && evolution != null && evolution.bytes() > KEPT_BYTES) {
+        if (trials != null && machine.pool().inThisRun() > KEPT_BYTES) {
             machine.pool().freeIdle();
         }
         long predicted = System.nanoTime();
-        List<Trial> done = trials(prediction, 0);
-        return result(
-                parameters,
-                prediction,
-                done,
-                new Result.Seconds((predicted - start) / 1e9, (System.nanoTime() - predicted) / 1e9));
+        Summary summary = new Summary(run, plan, prediction);
+        for (int done = 0, all = options.trials(); trials != null && done < all; ) {
+            int before = done, count = Math.min(summary.tally.groupSize(), all - done);
+            Progress progress = (phase, share) -> options.progress().update(phase, (before + share * count) / all);
+            trials.run(prediction, done, count, progress).forEach(summary.tally::add);
+            done += count;
+        }
+        return result(summary, new Result.Seconds((predicted - start) / 1e9, (System.nanoTime() - predicted) / 1e9));
     }
 
-    Result result(
-            Map<String, Double> parameters, @Nullable Prediction prediction, List<Trial> done, Result.Seconds seconds) {
-        Summary summary = new Summary(run, plan, prediction, done, options.lipschitz());
-        Storage storage = trials == null ? null : trials.storage();
-        return new Result(
-                parameters,
-                options.seed(),
-                done.size(),
-                storage,
-                prediction,
-                summary.tracks,
-                summary.coupling,
-                summary.bounds,
-                summary.notes,
-                seconds);
+    Result summarise(@Nullable Prediction prediction, Iterable<Trial> done) {
+        Summary summary = new Summary(run, plan, prediction);
+        done.forEach(summary.tally::add);
+        return result(summary, new Result.Seconds(0, 0));
+    }
+
+    private Result result(Summary summary, Result.Seconds seconds) {
+        return summary.result(program.parameters(), options, trials == null ? null : trials.storage(), seconds);
+    }
+
+    private @Nullable String shortage() {
+        long limit = machine.pool().limit();
+        return evolution == null || evolution.leastBytes() <= limit
+                ? null
+                : "the state evolution with " + evolution.particles() + " particles needs "
+                        + MemoryPool.format(evolution.leastBytes()) + " of memory, but " + MemoryPool.format(limit)
+                        + " is available; use fewer particles";
+    }
+
+    private Prediction predict(Plan part, StateEvolution ofPart) {
+        try {
+            return ofPart.predict();
+        } catch (StepFailure failure) {
+            Plan rest = part.without(failure.node());
+            Set<Node> kept = new HashSet<>(rest.nodes());
+            if (needsPredictionOf(
+                    part.nodes().stream().filter(node -> !kept.contains(node)).toList())) {
+                throw failure;
+            }
+            return withheld(
+                    predict(rest, new StateEvolution(machine, rest, options)),
+                    part,
+                    program.graph().originOf(failure.node()).describe(String.valueOf(failure.getMessage())));
+        }
+    }
+
+    /** Products are numbered in order, so losing one also loses the b of every later one. */
+    private boolean needsPredictionOf(List<Node> lost) {
+        int first =
+                lost.stream().filter(Plan::multiplies).mapToInt(Node::id).min().orElse(Integer.MAX_VALUE);
+        return run == Run.PREDICT
+                || plan.nodes().stream()
+                        .anyMatch(node -> node.id() >= first && (run == Run.COUPLE || Plan.isDebiased(node)));
+    }
+
+    /** Extends a prediction to all the series of a larger plan. */
+    private static Prediction withheld(Prediction known, Plan whole, String reason) {
+        Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
+        whole.scalarTracks().forEach((name, nodes) -> {
+            PredictedTrack track = known.tracks()
+                    .getOrDefault(
+                            name,
+                            new PredictedTrack(new double[0], new double[0], new double[0], new boolean[0], null));
+            PredictedTrack.Withheld earlier = track.withheld();
+            int from = track.values().length + 1;
+            tracks.put(
+                    name,
+                    from > nodes.size()
+                            ? track
+                            : new PredictedTrack(
+                                    track.values(),
+                                    track.se(),
+                                    track.fluctuation(),
+                                    track.atFloor(),
+                                    new PredictedTrack.Withheld(
+                                            from, nodes.size(), earlier == null ? reason : earlier.reason())));
+        });
+        return new Prediction(
+                known.particles(),
+                tracks,
+                known.evolution(),
+                known.responses(),
+                known.couplingNoise(),
+                known.mismatch());
     }
 }

@@ -1,15 +1,19 @@
 package dev.onsager.engine;
 
-import com.sun.management.OperatingSystemMXBean;
 import dev.onsager.engine.exec.Machine;
 import dev.onsager.engine.exec.StepFailure;
+import dev.onsager.engine.exec.SystemMemory;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Trial;
-import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +32,7 @@ public final class Onsager implements AutoCloseable {
     private static final long JVM_BYTES = 256L << 20;
 
     private final Machine machine;
+    private final ReentrantLock turn = new ReentrantLock();
     private boolean closed;
 
     /** The parts of a run, and repeated runs, plan their program once. */
@@ -67,8 +72,7 @@ public final class Onsager implements AutoCloseable {
 
     /** {@return the memory of the machine or container, less a share for the JVM and the system} */
     public static long availableMemory() {
-        long total =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long total = SystemMemory.bytes();
         return total - Math.min(total / 2, total / 10 + JVM_BYTES);
     }
 
@@ -79,13 +83,17 @@ public final class Onsager implements AutoCloseable {
      * @param program the program
      * @param options how to run it
      */
-    public synchronized Result run(Run run, Program program, Options options) {
+    public Result run(Run run, Program program, Options options) {
+        return inTurn(() -> runAsFarAsItGoes(run, program, options));
+    }
+
+    private Result runAsFarAsItGoes(Run run, Program program, Options options) {
         Plan plan = begin(program);
         StepFailure earliest = null;
         // After a failure, what was written before it is a program of its own, and gives the partial result.
         while (true) {
             try {
-                Result result = new Experiment(machine, run, plan, options).run(program.parameters());
+                Result result = new Experiment(machine, run, program, plan, options).run();
                 if (earliest == null) {
                     return result;
                 }
@@ -134,23 +142,31 @@ public final class Onsager implements AutoCloseable {
      * @param program the program
      * @param options how to run it
      */
-    public synchronized Estimate estimate(Run run, Program program, Options options) {
-        return new Experiment(machine, run, begin(program), options).estimate();
+    public Estimate estimate(Run run, Program program, Options options) {
+        return part(run, program, options, Experiment::estimate);
     }
 
     /**
-     * {@return the first part of a run: the state evolution, or null if the program has none}
+     * {@return the first part of a run: the state evolution, or null if the program has none} A failure that the run's
+     * trials can do without is not thrown: the values that depend on it are withheld.
+     *
+     * @param run which run
+     * @param program the program
+     * @param options how to run it
+     */
+    public @Nullable Prediction prediction(Run run, Program program, Options options) {
+        return part(run, program, options, experiment -> Optional.ofNullable(experiment.prediction()))
+                .orElse(null);
+    }
+
+    /**
+     * {@return the state evolution alone, or null if the program has none}
      *
      * @param program the program
      * @param options how to run it
      */
-    public synchronized @Nullable Prediction prediction(Program program, Options options) {
-        Experiment experiment = new Experiment(machine, Run.PREDICT, begin(program), options);
-        try {
-            return experiment.prediction();
-        } catch (StepFailure failure) {
-            throw explain(program, failure, null);
-        }
+    public @Nullable Prediction prediction(Program program, Options options) {
+        return prediction(Run.PREDICT, program, options);
     }
 
     /**
@@ -162,14 +178,8 @@ public final class Onsager implements AutoCloseable {
      * @param first the number of the first trial
      * @param options how to run it
      */
-    public synchronized List<Trial> trials(
-            Run run, Program program, @Nullable Prediction prediction, int first, Options options) {
-        Experiment experiment = new Experiment(machine, run, begin(program), options);
-        try {
-            return experiment.trials(prediction, first);
-        } catch (StepFailure failure) {
-            throw explain(program, failure, null);
-        }
+    public List<Trial> trials(Run run, Program program, @Nullable Prediction prediction, int first, Options options) {
+        return part(run, program, options, experiment -> experiment.trials(prediction, first, options.trials()));
     }
 
     /**
@@ -178,13 +188,12 @@ public final class Onsager implements AutoCloseable {
      * @param run which run
      * @param program the program
      * @param prediction what {@link #prediction} gave
-     * @param trials all trials, in order
+     * @param trials all trials, in order; they are read once, and not kept
      * @param options how it was run
      */
-    public synchronized Result summarise(
-            Run run, Program program, @Nullable Prediction prediction, List<Trial> trials, Options options) {
-        return new Experiment(machine, run, begin(program), options)
-                .result(program.parameters(), prediction, trials, new Result.Seconds(0, 0));
+    public Result summarise(
+            Run run, Program program, @Nullable Prediction prediction, Iterable<Trial> trials, Options options) {
+        return part(run, program, options, experiment -> experiment.summarise(prediction, trials));
     }
 
     /** {@return the off-heap memory that this engine holds now for vectors and matrices, in use or kept for reuse} */
@@ -194,10 +203,40 @@ public final class Onsager implements AutoCloseable {
 
     /** Stops the threads and frees the memory. */
     @Override
-    public synchronized void close() {
-        if (!closed) {
-            closed = true;
-            machine.close();
+    public void close() {
+        turn.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                machine.close();
+            }
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private <T> T part(Run run, Program program, Options options, Function<Experiment, T> action) {
+        return inTurn(() -> {
+            try {
+                return action.apply(new Experiment(machine, run, program, begin(program), options));
+            } catch (StepFailure failure) {
+                throw explain(program, failure, null);
+            }
+        });
+    }
+
+    /** Unlike a monitor, this lock lets a caller be cancelled while it waits. */
+    private <T> T inTurn(Supplier<T> action) {
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("cancelled");
+        }
+        try {
+            return action.get();
+        } finally {
+            turn.unlock();
         }
     }
 

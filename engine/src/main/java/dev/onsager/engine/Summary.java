@@ -2,21 +2,21 @@ package dev.onsager.engine;
 
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.evolution.Sample;
+import dev.onsager.engine.graph.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.CouplingError;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
+import dev.onsager.engine.result.Result;
+import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Track;
-import dev.onsager.engine.result.Trial;
-import dev.onsager.engine.span.Coordinates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Sets trials beside their prediction, and says what a reader should know about the two. */
@@ -33,18 +33,29 @@ final class Summary {
     /** The prediction's error is visible in ‖X − Y‖ from this share on. */
     private static final double VISIBLE = 0.3;
 
-    final Map<String, Track> tracks = new LinkedHashMap<>();
-    final Map<String, CouplingError> coupling = new LinkedHashMap<>();
-    final List<String> notes = new ArrayList<>();
-    final @Nullable Bounds bounds;
+    final Tally tally;
+    private final Run run;
+    private final Plan plan;
+    private final @Nullable Prediction prediction;
+    private final @Nullable Theorems theorems;
+    private final Map<String, CouplingError> coupling = new LinkedHashMap<>();
+    private final List<String> notes = new ArrayList<>();
 
-    private final List<Trial> trials;
+    Summary(Run run, Plan plan, @Nullable Prediction prediction) {
+        this.run = run;
+        this.plan = plan;
+        this.prediction = prediction;
+        theorems = run == Run.COUPLE && prediction != null ? new Theorems(plan, prediction) : null;
+        tally = new Tally(plan, theorems == null ? terms -> terms : theorems::squares);
+    }
 
-    Summary(Run run, Plan plan, @Nullable Prediction prediction, List<Trial> trials, @Nullable Lipschitz lipschitz) {
-        this.trials = trials;
+    /** Call once, after the last trial. */
+    Result result(Map<String, Double> parameters, Options options, @Nullable Storage storage, Result.Seconds seconds) {
         if (prediction == null) {
             notes.add("There is no prediction: a loaded matrix and loaded vectors may depend on each other.");
         }
+        plan.matrices().stream().filter(matrix -> matrix.given() != null).forEach(this::noteOnLoaded);
+        Map<String, Track> tracks = new LinkedHashMap<>();
         plan.tracks().forEach((name, values) -> {
             if (!values.getFirst().isVector()) {
                 tracks.put(
@@ -56,11 +67,31 @@ final class Summary {
                 coupling.put(name, couplingError(name, values.getFirst().length()));
             }
         });
-        bounds = run == Run.COUPLE && prediction != null
-                ? new Theorems(plan, prediction).bounds(trials, lipschitz)
-                : null;
         if (run == Run.COUPLE && prediction != null) {
             noteOnCoupling(prediction);
+        }
+        Bounds bounds = theorems == null ? null : theorems.bounds(tally.boundMeanSquares(), options.lipschitz());
+        return new Result(
+                parameters,
+                options.seed(),
+                tally.count(),
+                storage,
+                prediction,
+                tracks,
+                coupling,
+                bounds,
+                notes,
+                seconds);
+    }
+
+    private void noteOnLoaded(RandomMatrix matrix) {
+        if (prediction != null) {
+            notes.add("The prediction is that of a Gaussian matrix with the mean square entry of " + matrix.name()
+                    + ", not of the loaded matrix itself.");
+        }
+        if (tally.count() > 0) {
+            notes.add("All trials share the loaded matrix " + matrix.name()
+                    + ", so the simulation's error covers the other draws alone.");
         }
     }
 
@@ -72,21 +103,25 @@ final class Summary {
                 break;
             }
         }
-        if (trials.isEmpty()) {
+        PredictedTrack.Withheld withheld = predicted == null ? null : predicted.withheld();
+        if (withheld != null) {
+            notes.add("The prediction of " + name + " is withheld"
+                    + (withheld.toStep() > 1 ? " from step " + withheld.fromStep() : "") + " (" + withheld.reason()
+                    + ").");
+        }
+        if (tally.count() == 0) {
             return new Track(predicted, null, null, 0);
         }
-        Sample sample = Sample.of(trials.stream()
-                .map(trial -> Objects.requireNonNull(trial.scalars().get(name)))
-                .toList());
+        Sample sample = tally.scalar(name);
         int leavesAt = predicted == null ? 0 : departure(name, predicted, sample);
-        return new Track(predicted, sample.mean(), trials.size() > 1 ? sample.se() : null, leavesAt);
+        return new Track(predicted, sample.mean(), tally.count() > 1 ? sample.se() : null, leavesAt);
     }
 
     private int departure(String name, PredictedTrack predicted, Sample simulated) {
         double[] values = predicted.values();
         double largest = Arrays.stream(values).map(Math::abs).max().orElse(0);
         // Averaging over trials shrinks the fluctuation, but not the finite-size bias.
-        double averaging = Math.max(1 / Math.sqrt(trials.size()), 0.25);
+        double averaging = Math.max(1 / Math.sqrt(tally.count()), 0.25);
         for (int t = 0; t < values.length; t++) {
             double allowed = ERRORS * Math.hypot(predicted.se()[t], simulated.se()[t])
                     + FLUCTUATIONS * Math.sqrt(t + 1.0) * predicted.fluctuation()[t] * averaging
@@ -107,15 +142,12 @@ final class Summary {
     }
 
     private CouplingError couplingError(String name, long length) {
-        Sample squares = Sample.of(trials.stream()
-                .map(trial -> Objects.requireNonNull(trial.squaredErrors().get(name)))
-                .map(steps -> Coordinates.append(steps, Arrays.stream(steps).sum()))
-                .toList());
+        Sample squares = tally.squaredErrors(name);
         int steps = squares.mean().length - 1;
         double[] error = Arrays.stream(squares.mean()).map(Math::sqrt).toArray();
         double[] se = new double[error.length];
         Arrays.setAll(se, t -> error[t] == 0 ? 0 : squares.se()[t] / (2 * error[t]));
-        boolean hasErrors = trials.size() > 1;
+        boolean hasErrors = tally.count() > 1;
         return new CouplingError(
                 length,
                 Arrays.copyOf(error, steps),

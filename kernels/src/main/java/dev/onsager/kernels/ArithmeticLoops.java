@@ -115,6 +115,24 @@ final class ArithmeticLoops {
         }
     }
 
+    /** Writes four vectors: each lane's sum, sum of squares, least entry and greatest. */
+    static void statistics(Strip x, int bytes, double[] lanes) {
+        MemorySegment xMemory = memoryOf(x);
+        DoubleVector sums = DoubleVector.zero(D), squares = sums;
+        DoubleVector least = DoubleVector.broadcast(D, Double.POSITIVE_INFINITY), greatest = least.neg();
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(xMemory, i & -BYTES);
+            sums = v.add(sums);
+            squares = fma(v, v, squares);
+            least = v.min(least);
+            greatest = v.max(greatest);
+        }
+        sums.intoArray(lanes, 0);
+        squares.intoArray(lanes, Lanes.COUNT);
+        least.intoArray(lanes, 2 * Lanes.COUNT);
+        greatest.intoArray(lanes, 3 * Lanes.COUNT);
+    }
+
     /** Whether every entry lies in [low, high]; false if one is NaN. */
     static boolean allWithin(Strip x, double low, double high, int bytes) {
         MemorySegment xMemory = memoryOf(x);

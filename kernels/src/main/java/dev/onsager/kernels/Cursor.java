@@ -16,11 +16,13 @@ final class Cursor {
     /** The byte offset of the first row of each column in view. */
     final long[] starts = new long[SymvLoops.BATCH];
 
+    private final Workers workers;
     private final Scratch scratch;
     private final Strip target = new Strip();
     private final MemorySegment generated;
 
     private Cursor(Workers workers, Scratch scratch) {
+        this.workers = workers;
         this.scratch = scratch;
         generated = workers.grow(MemorySegment.NULL, (long) GENERATED_COLUMNS * STRIDE);
     }
@@ -39,6 +41,8 @@ final class Cursor {
      * memory that {@link #starts} refers to. A column below 0 or from {@code end} on is the nearest real one.
      */
     MemorySegment locate(Entries matrix, long first, int count, long end, long row, int rows) {
+        // One piece of a large generated matrix can take minutes.
+        workers.checkStop();
         for (int c = 0; c < count; c++) {
             long column = Math.max(0, Math.min(first + c, end - 1));
             long index = matrix.index(row, column);

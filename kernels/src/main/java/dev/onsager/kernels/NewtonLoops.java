@@ -52,14 +52,22 @@ final class NewtonLoops {
             // Where g has overflowed the step is NaN, which is then neither small nor inside the bracket.
             VectorMask<Double> small = size.compare(LE, scale.mul(tolerance));
             VectorMask<Double> inside = next.compare(GE, low).and(next.compare(LE, high));
-            next = low.add(high).mul(0.5).blend(next, small.or(inside.and(size.compare(LE, bisectAbove))));
+            // A huge b makes the first bracket far wider than any root, so it is searched outward from s before it is
+            // halved.
+            DoubleVector toMiddle = low.add(high).mul(0.5).sub(s);
+            DoubleVector limit =
+                    s.abs().add(m.abs().mul(inverse)).mul(4).add(toMiddle.abs().mul(0x1p-30));
+            toMiddle = toMiddle.blend(limit, toMiddle.compare(GT, limit));
+            toMiddle = toMiddle.blend(limit.neg(), toMiddle.compare(LT, limit.neg()));
+            next = s.add(toMiddle).blend(next, small.or(inside.and(size.compare(LE, bisectAbove))));
             VectorMask<Double> closed = high.sub(low).compare(LE, scale.mul(CLOSED));
             VectorMask<Double> padding = lanes.compare(GE, (double) (count - (i >> 3)));
             unsolved = one.blend(unsolved, small.or(closed).or(padding));
             next.intoMemorySegment(sMemory, i, ORDER);
             low.intoMemorySegment(lowMemory, i, ORDER);
             high.intoMemorySegment(highMemory, i, ORDER);
-            g.add(h.mul(next.sub(s))).intoMemorySegment(outMemory, i, ORDER);
+            // This is g + h·(Newton's step), in a form that does not cancel where b·h is large.
+            g.mul(a).add(h.mul(m.sub(s.mul(a)))).mul(perSlope).intoMemorySegment(outMemory, i, ORDER);
         }
         return !unsolved.compare(GT, 0.0).anyTrue();
     }

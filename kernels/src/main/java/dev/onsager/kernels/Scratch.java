@@ -24,6 +24,9 @@ public final class Scratch {
     /** Padded copies of a function's arguments and result. */
     final Strip[] copies;
 
+    /** Room for four vectors of partial results. */
+    final double[] lanes = new double[32];
+
     final Strip[] cursors = {new Strip(), new Strip(), new Strip(), new Strip()};
 
     /**

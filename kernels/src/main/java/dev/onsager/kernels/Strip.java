@@ -84,6 +84,38 @@ public final class Strip {
         MemorySegment.copy(source.segment, source.offset, segment, offset, count * Double.BYTES);
     }
 
+    /**
+     * Takes the first entries into running statistics.  A NaN makes all four NaN.
+     *
+     * @param scratch the calling thread's working space
+     * @param count how many entries
+     * @param running the sum, the sum of squares, the least entry and the greatest
+     */
+    public void addStatistics(Scratch scratch, int count, double[] running) {
+        int bytes = Lanes.wholeBytes(count);
+        double[] lanes = scratch.lanes;
+        ArithmeticLoops.statistics(this, bytes, lanes);
+        for (int lane = 0; lane < Lanes.COUNT; lane++) {
+            add(
+                    running,
+                    lanes[lane],
+                    lanes[Lanes.COUNT + lane],
+                    lanes[2 * Lanes.COUNT + lane],
+                    lanes[3 * Lanes.COUNT + lane]);
+        }
+        for (int i = bytes / Double.BYTES; i < count; i++) {
+            double entry = get(i);
+            add(running, entry, entry * entry, entry, entry);
+        }
+    }
+
+    private static void add(double[] running, double sum, double squares, double least, double greatest) {
+        running[0] += sum;
+        running[1] += squares;
+        running[2] = Math.min(least, running[2]);
+        running[3] = Math.max(greatest, running[3]);
+    }
+
     void copyFrom(double[] source, int from, int count) {
         MemorySegment.copy(source, from, segment, ValueLayout.JAVA_DOUBLE_UNALIGNED, offset, count);
     }

@@ -179,7 +179,12 @@ public final class Workers implements AutoCloseable {
         states.clear();
     }
 
-    private void checkStop() {
+    /**
+     * Lets a long piece of work stop early.
+     *
+     * @throws CancellationException if the condition of {@link #stopWhen} holds
+     */
+    public void checkStop() {
         if (stop.getAsBoolean()) {
             throw new CancellationException("cancelled");
         }

@@ -79,6 +79,12 @@ final class Curve {
 
     private Sample sample(double x, Result result, @Nullable String failure) {
         PredictedTrack track = predicted(result);
+        PredictedTrack.Withheld withheld = track == null ? null : track.withheld();
+        // On its way to an overflow a method's last steps are often withheld, and those before show the side.
+        if (withheld != null && (failure == null || withheld.fromStep() <= 2)) {
+            throw new StudyException("at " + parameter + "=" + Decimals.brief(x) + ", the prediction of "
+                    + where.track() + " is withheld from step " + withheld.fromStep() + " (" + withheld.reason() + ")");
+        }
         if (track == null || track.values().length == 0) {
             throw new StudyException("the program predicts no scalar track '" + where.track() + "'; it has "
                     + result.tracks().keySet());
@@ -91,11 +97,13 @@ final class Curve {
                     + Decimals.brief(x) + ", " + where.track() + " stops at " + Decimals.brief(value)
                     + ", which stands for 0. Choose a level well above that");
         }
+        // A value within its error of 0 stands for 0, whatever rare rows might add to it.
+        boolean isZero = atFloor || Math.abs(value) < Math.min(track.se()[last], Math.abs(where.level()));
         return new Sample(
                 value,
                 Arrays.stream(track.values()).map(Math::abs).max().orElseThrow(),
                 where.holds(value),
-                atFloor || failure != null || Math.abs(value - where.level()) >= CLEAR * track.se()[last],
+                isZero || failure != null || Math.abs(value - where.level()) >= CLEAR * track.se()[last],
                 failure);
     }
 }

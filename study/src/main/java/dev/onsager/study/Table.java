@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes sweep.csv: one row for each point, track and step. */
@@ -85,7 +86,8 @@ final class Table {
         }
         cells.put("simulated", track.simulated());
         cells.put("simulated_se", track.simulatedSe());
-        series(place, cells, name);
+        double[] simulated = track.simulated();
+        series(place, cells, name, predicted != null ? predicted.steps() : Objects.requireNonNull(simulated).length);
     }
 
     private void vector(
@@ -102,22 +104,19 @@ final class Table {
         if (bounds != null && name.equals(bounds.track())) {
             bounds.values().forEach((quantity, value) -> cells.put(column(quantity), value));
         }
-        series(place, cells, name);
+        series(place, cells, name, coupling.error().length);
     }
 
-    /** Writes a row for each entry of the arrays among the cells, and repeats the other cells. */
-    private void series(List<BigDecimal> place, Map<String, @Nullable Object> cells, String name) throws IOException {
+    /** Writes a row for each step, with its entry of the arrays among the cells. A withheld step has none. */
+    private void series(List<BigDecimal> place, Map<String, @Nullable Object> cells, String name, int steps)
+            throws IOException {
         cells.put("track", name);
-        int steps = cells.values().stream()
-                .mapToInt(cell -> cell instanceof double[] values ? values.length : 0)
-                .max()
-                .orElse(0);
         for (int step = 1; step <= steps; step++) {
             int index = step - 1;
             Map<String, @Nullable Object> current = new HashMap<>(cells);
             current.replaceAll((_, cell) -> switch (cell) {
-                case double[] values -> values[index];
-                case boolean[] flags -> flags[index];
+                case double[] values -> index < values.length ? values[index] : null;
+                case boolean[] flags -> index < flags.length ? flags[index] : null;
                 case null, default -> cell;
             });
             current.put("step", step);

@@ -48,7 +48,7 @@ public final class Worker implements AutoCloseable {
     private Outcome predict(Task task) {
         Program program = family.at(task.parameters);
         try {
-            Prediction prediction = engine.prediction(program, options);
+            Prediction prediction = engine.prediction(run, program, options);
             latest = new Point(task.point, program, prediction);
             return new Outcome(prediction, List.of(), null);
         } catch (NumericalFailure failure) {

@@ -9,6 +9,7 @@ import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Track;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -67,16 +68,33 @@ public final class ResultJson {
     private static Json track(Track track) {
         Json json = new Json();
         PredictedTrack predicted = track.predicted();
+        int steps = Series.steps(track);
         if (predicted != null) {
-            json.with("predicted", predicted.values())
-                    .with("predicted_se", predicted.se())
-                    .with("fluctuation", predicted.fluctuation())
-                    .with("at_floor", predicted.atFloor());
+            PredictedTrack.Withheld withheld = predicted.withheld();
+            json.with("predicted", padded(predicted.values(), steps))
+                    .with("predicted_se", padded(predicted.se(), steps))
+                    .with("fluctuation", padded(predicted.fluctuation(), steps))
+                    .with("at_floor", Arrays.copyOf(predicted.atFloor(), steps))
+                    .with(
+                            "withheld",
+                            withheld == null
+                                    ? null
+                                    : new Json()
+                                            .with("from_step", withheld.fromStep())
+                                            .with("reason", withheld.reason()));
         }
+        double[] deviation = Series.deviation(track);
         return json.with("simulated", track.simulated())
                 .with("simulated_se", track.simulatedSe())
-                .with("deviation", Series.deviation(track))
+                .with("deviation", deviation == null ? null : padded(deviation, steps))
                 .with("leaves_prediction_at", track.leavesPredictionAt() == 0 ? null : track.leavesPredictionAt());
+    }
+
+    /** The withheld steps become null. */
+    private static double[] padded(double[] values, int steps) {
+        double[] all = Arrays.copyOf(values, steps);
+        Arrays.fill(all, values.length, steps, Double.NaN);
+        return all;
     }
 
     private static Json evolution(Map<String, Evolution> directions) {

@@ -85,22 +85,22 @@ public final class ResultTable {
         PredictedTrack predicted = track.predicted();
         if (predicted != null) {
             columns.add(column("predicted", steps, t -> prediction(predicted, t)));
-            addErrors(columns, predicted.se());
+            addErrors(columns, steps, predicted.se());
         }
         double[] simulated = track.simulated();
         if (simulated != null) {
             columns.add(column("simulated", steps, t -> Text.value(simulated[t])));
-            addErrors(columns, track.simulatedSe());
+            addErrors(columns, steps, track.simulatedSe());
         }
         double[] deviation = Series.deviation(track);
         if (deviation != null) {
-            columns.add(column("deviation", steps, t -> Text.error(deviation[t])));
+            columns.add(column("deviation", steps, t -> Series.error(deviation, t)));
         }
         add(name, steps, columns);
     }
 
     private String prediction(PredictedTrack predicted, int step) {
-        floorShown |= predicted.atFloor()[step];
+        floorShown |= Series.isAtFloor(predicted, step);
         return Series.prediction(predicted, step);
     }
 
@@ -108,13 +108,13 @@ public final class ResultTable {
         int steps = coupling.error().length;
         List<Column> columns = new ArrayList<>();
         columns.add(column("coupling error", steps, t -> Text.value(coupling.error()[t])));
-        addErrors(columns, coupling.errorSe());
+        addErrors(columns, steps, coupling.errorSe());
         add(name, steps, columns);
     }
 
-    private void addErrors(List<Column> columns, double @Nullable [] errors) {
+    private void addErrors(List<Column> columns, int steps, double @Nullable [] errors) {
         if (errors != null) {
-            columns.add(column("±", errors.length, t -> Text.error(errors[t])));
+            columns.add(column("±", steps, t -> Series.error(errors, t)));
         }
     }
 

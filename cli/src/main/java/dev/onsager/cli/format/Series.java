@@ -12,13 +12,24 @@ final class Series {
     private Series() {}
 
     static String prediction(PredictedTrack predicted, int step) {
-        return Text.value(predicted.values()[step]) + (predicted.atFloor()[step] ? "*" : "");
+        return predicted.has(step)
+                ? Text.value(predicted.values()[step]) + (isAtFloor(predicted, step) ? "*" : "")
+                : Text.WITHHELD;
+    }
+
+    static boolean isAtFloor(PredictedTrack predicted, int step) {
+        return predicted.has(step) && predicted.atFloor()[step];
+    }
+
+    /** An error or a deviation; empty for a withheld step, where the array has ended. */
+    static String error(double[] errors, int step) {
+        return step < errors.length ? Text.error(errors[step]) : "";
     }
 
     static int steps(Track track) {
         double[] simulated = track.simulated();
         PredictedTrack predicted = track.predicted();
-        return simulated != null ? simulated.length : predicted != null ? predicted.values().length : 0;
+        return simulated != null ? simulated.length : predicted != null ? predicted.steps() : 0;
     }
 
     /** Simulated minus predicted, where there are both. */
@@ -28,7 +39,7 @@ final class Series {
         if (simulated == null || predicted == null) {
             return null;
         }
-        double[] deviation = new double[simulated.length];
+        double[] deviation = new double[predicted.values().length];
         Arrays.setAll(deviation, t -> simulated[t] - predicted.values()[t]);
         return deviation;
     }

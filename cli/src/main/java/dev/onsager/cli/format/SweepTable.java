@@ -71,13 +71,13 @@ public final class SweepTable {
         int last = Series.steps(track) - 1;
         PredictedTrack predicted = track.predicted();
         if (predicted != null) {
-            floorShown |= predicted.atFloor()[last];
+            floorShown |= Series.isAtFloor(predicted, last);
             put(
                     row,
                     name,
                     "predicted",
                     Series.prediction(predicted, last),
-                    predicted.se()[last]);
+                    predicted.has(last) ? predicted.se()[last] : null);
         }
         double[] simulated = track.simulated();
         double[] se = track.simulatedSe();

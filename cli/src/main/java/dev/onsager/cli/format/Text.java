@@ -9,6 +9,9 @@ public final class Text {
     /** The width that tables and paragraphs keep to. */
     static final int WIDTH = 110;
 
+    /** Stands in a table for a prediction that is withheld. */
+    public static final String WITHHELD = "–";
+
     private Text() {}
 
     /** Six significant digits. */

@@ -42,7 +42,7 @@ public final class TracksCsv {
                     t + 1,
                     predicted == null ? null : at(predicted.values(), t),
                     predicted == null ? null : at(predicted.se(), t),
-                    predicted == null ? null : predicted.atFloor()[t],
+                    predicted == null || !predicted.has(t) ? null : predicted.atFloor()[t],
                     at(track.simulated(), t),
                     at(track.simulatedSe(), t),
                     null,
@@ -57,6 +57,6 @@ public final class TracksCsv {
     }
 
     private static @Nullable Double at(double @Nullable [] values, int step) {
-        return values == null || !Double.isFinite(values[step]) ? null : values[step];
+        return values == null || step >= values.length || !Double.isFinite(values[step]) ? null : values[step];
     }
 }

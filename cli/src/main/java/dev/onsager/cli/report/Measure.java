@@ -58,7 +58,9 @@ record Measure(Kind kind, String name) {
             return Reading.last(track.simulated(), track.simulatedSe());
         }
         PredictedTrack predicted = track.predicted();
-        return predicted == null ? Reading.NONE : Reading.last(predicted.values(), predicted.se());
+        return predicted == null || predicted.withheld() != null
+                ? Reading.NONE
+                : Reading.last(predicted.values(), predicted.se());
     }
 
     /** Whether the value is only the prediction's floor, and stands for 0. */
@@ -67,7 +69,7 @@ record Measure(Kind kind, String name) {
         Track track = result == null ? null : result.tracks().get(name);
         PredictedTrack predicted = track == null || kind != Kind.PREDICTED ? null : track.predicted();
         return predicted != null
-                && predicted.atFloor().length > 0
+                && predicted.has(predicted.steps() - 1)
                 && predicted.atFloor()[predicted.atFloor().length - 1];
     }
 

@@ -69,8 +69,11 @@ final class RunPage {
         List<Figure> figures = new ArrayList<>();
         List<Table> tables = new ArrayList<>();
         result.tracks().forEach((name, track) -> {
+            PredictedTrack predicted = track.predicted();
             if (steps(track) > 0) {
-                figures.add(trackFigure(name, track, result.trials()));
+                if (predicted == null || predicted.has(0) || result.trials() > 0) {
+                    figures.add(trackFigure(name, track, result.trials()));
+                }
                 tables.add(trackTable(name, track));
             }
         });
@@ -89,6 +92,9 @@ final class RunPage {
             Curve floor = Curve.bySteps(select(predicted, true), null);
             chart.dashes("its floor", Style.GREY, floor);
             caption += floor.isEmpty() ? "" : " Dashes mark the prediction's floor, which stands for 0.";
+            caption += predicted.withheld() == null
+                    ? ""
+                    : " The prediction is withheld from step " + (predicted.values().length + 1) + ".";
         }
         double[] simulated = track.simulated();
         if (simulated != null) {
@@ -114,14 +120,18 @@ final class RunPage {
         if (predicted != null) {
             columns.put(
                     "predicted",
-                    t -> cell(predicted.values(), predicted.se(), t)
-                            + (predicted.atFloor()[t] ? " (floor)" : ""));
+                    t -> predicted.has(t)
+                            ? cell(predicted.values(), predicted.se(), t)
+                                    + (predicted.atFloor()[t] ? " (floor)" : "")
+                            : Text.WITHHELD);
         }
         if (simulated != null) {
             columns.put("simulated", t -> cell(simulated, track.simulatedSe(), t));
         }
         if (predicted != null && simulated != null) {
-            columns.put("difference", t -> Text.error(simulated[t] - predicted.values()[t]));
+            columns.put(
+                    "difference",
+                    t -> predicted.has(t) ? Text.error(simulated[t] - predicted.values()[t]) : "");
         }
         return bySteps("Values of " + name, steps(track), columns);
     }
@@ -198,6 +208,6 @@ final class RunPage {
 
     private static int steps(Track track) {
         PredictedTrack predicted = track.predicted();
-        return predicted != null ? predicted.values().length : Objects.requireNonNull(track.simulated()).length;
+        return predicted != null ? predicted.steps() : Objects.requireNonNull(track.simulated()).length;
     }
 }

@@ -134,6 +134,8 @@ final class SweepPage {
     private static String cell(Measure measure, Point point) {
         return point.failure() != null
                 ? "failed"
-                : measure.at(point).describe() + (measure.isAtFloor(point) ? " (floor)" : "");
+                : Double.isNaN(measure.at(point).value())
+                        ? Text.WITHHELD
+                        : measure.at(point).describe() + (measure.isAtFloor(point) ? " (floor)" : "");
     }
 }

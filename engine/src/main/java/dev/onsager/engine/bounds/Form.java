@@ -51,15 +51,15 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
         products.forEach(product -> roots.add(product.input(0)));
         // The arguments of whole-vector functions and of means are looked at as functions in their own right.
         Walk.ancestors(List.copyOf(roots), Node::dependsOnMatrix).stream()
-                .filter(node -> !isEntrywise(node))
+                .filter(node -> !node.isEntrywise())
                 .forEach(node -> roots.addAll(node.inputs()));
         for (Node root : roots.stream().distinct().toList()) {
-            List<Node> body = Walk.ancestors(List.of(root), node -> isEntrywise(node) && node.dependsOnMatrix());
+            List<Node> body = Walk.ancestors(List.of(root), node -> node.isEntrywise() && node.dependsOnMatrix());
             List<Node> switching = body.stream().filter(Jumps::canJump).toList();
             List<Node> variables =
-                    Walk.ancestors(switching, node -> isEntrywise(node) && node.dependsOnMatrix()).stream()
+                    Walk.ancestors(switching, node -> node.isEntrywise() && node.dependsOnMatrix()).stream()
                             .flatMap(node -> node.inputs().stream())
-                            .filter(node -> node.dependsOnMatrix() && !isEntrywise(node))
+                            .filter(node -> node.dependsOnMatrix() && !node.isEntrywise())
                             .distinct()
                             .toList();
             if (!variables.isEmpty()) {
@@ -123,9 +123,5 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
                         && node.input(0).operation() instanceof Operation.Constant(double factor)
                 ? Coordinates.times(factor, right)
                 : null;
-    }
-
-    private static boolean isEntrywise(Node node) {
-        return node.operation() instanceof Operation.Apply || node.operation() instanceof Operation.Spread;
     }
 }

@@ -12,7 +12,6 @@ import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.Bounds.Quantity;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Prediction;
-import dev.onsager.engine.result.Trial;
 import dev.onsager.engine.span.Coordinates;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** The coupling paper's bounds for one program. The formulas are in {@code docs/mathematics.md}. */
@@ -93,7 +92,17 @@ public final class Theorems {
         return new double[] {delta1, delta2, residual};
     }
 
-    public Bounds bounds(List<Trial> trials, @Nullable Lipschitz lipschitz) {
+    /** The squares of a trial's Δ₁, Δ₂, residual and Theorem 4's factor, whose means over the trials give the bounds. */
+    public double[] squares(double[] terms) {
+        double tail = 2 * Math.sqrt(omega.size()) + Math.sqrt(2 * Math.min(R, n));
+        return terms.length == 0
+                ? terms
+                : DoubleStream.of(terms[0], terms[1], terms[2], terms[0] + terms[1] + tail)
+                        .map(x -> x * x)
+                        .toArray();
+    }
+
+    public Bounds bounds(double[] meanSquares, @Nullable Lipschitz lipschitz) {
         Table table = new Table();
         if (form == null) {
             table.omit(Form.REQUIREMENT, Quantity.values());
@@ -111,12 +120,12 @@ public final class Theorems {
                     Quantity.THEOREM5_OVER_C,
                     Quantity.CONDITION);
         } else {
-            table.put(Quantity.DELTA1, rms(trials, terms -> terms[0]));
-            table.put(Quantity.DELTA2, rms(trials, terms -> terms[1]));
+            table.put(Quantity.DELTA1, Math.sqrt(meanSquares[0]));
+            table.put(Quantity.DELTA2, Math.sqrt(meanSquares[1]));
             table.put(Quantity.CONDITION, Spectrum.ofGram(omega, 0) * Spectrum.ofGram(inverse, 0));
             mismatch(table);
         }
-        upperBounds(form, table, trials, lipschitz);
+        upperBounds(form, table, meanSquares, lipschitz);
         double[] wasserstein = lowerBound(form, table);
         return new Bounds(form.track(), table.values, table.omitted, wasserstein);
     }
@@ -139,7 +148,7 @@ public final class Theorems {
         table.put(Quantity.PSI2, psi2);
     }
 
-    private void upperBounds(Form program, Table table, List<Trial> trials, @Nullable Lipschitz lipschitz) {
+    private void upperBounds(Form program, Table table, double[] meanSquares, @Nullable Lipschitz lipschitz) {
         Quantity[] all = {Quantity.UPPER, Quantity.CONFIDENCE, Quantity.LEMMA14, Quantity.L, Quantity.THEOREM5_OVER_C};
         Optional<Node> jump = lipschitz == null ? Optional.empty() : program.jump();
         if (lipschitz == null || jump.isPresent()) {
@@ -154,13 +163,13 @@ public final class Theorems {
         int steps = omega.size();
         double r = Math.min(R, n);
         double growth = Math.pow(1 + 4 * lipschitz.f() + lipschitz.g(), steps - 1);
-        double tail = 2 * Math.sqrt(steps) + Math.sqrt(2 * r);
-        table.put(Quantity.UPPER, growth * omegaNorm * rms(trials, terms -> terms[0] + terms[1] + tail));
+
+        table.put(Quantity.UPPER, growth * omegaNorm * Math.sqrt(meanSquares[3]));
         table.put(Quantity.CONFIDENCE, Math.max(0, 1 - 3 * Math.exp(-r)));
         double matrixNorm = 2 + 2 * Math.sqrt(R / n);
         table.put(
                 Quantity.LEMMA14,
-                Math.pow(1 + matrixNorm * lipschitz.f() + lipschitz.g(), steps - 1) * rms(trials, terms -> terms[2]));
+                Math.pow(1 + matrixNorm * lipschitz.f() + lipschitz.g(), steps - 1) * Math.sqrt(meanSquares[2]));
         if (lipschitz.m() == null) {
             table.omit("no Lipschitz constant was given for m", Quantity.L, Quantity.THEOREM5_OVER_C);
             return;
@@ -219,15 +228,6 @@ public final class Theorems {
     private Evolution named(Map<String, Evolution> all) {
         return Objects.requireNonNull(
                 all.get(Objects.requireNonNull(form).direction().name()));
-    }
-
-    private static double rms(List<Trial> trials, ToDoubleFunction<double[]> value) {
-        return Math.sqrt(trials.stream()
-                        .map(Trial::boundTerms)
-                        .mapToDouble(value)
-                        .map(x -> x * x)
-                        .sum()
-                / trials.size());
     }
 
     private static double log2(double x) {

@@ -14,13 +14,20 @@ import java.util.List;
  * matrix.
  */
 final class History {
-    /** An operand whose remainder is below this share adds no Gaussian column. */
-    static final double DEPENDENT = 1e-8;
+    /**
+     * An operand whose remainder is below this share has b = 0 in plain products. Its b would be sampling noise over that
+     * remainder, and in a real run, whose operands differ by more, the noise would not cancel.
+     */
+    private static final double UNWEIGHTED = 1e-8;
 
     final Particles operandSide;
     final Particles resultSide;
     final List<double[]> operands = new ArrayList<>();
     final List<double[]> gaussians = new ArrayList<>();
+
+    /** The Gaussian columns as responses are measured with them: the same, except after a saddle update or in a probe. */
+    final List<double[]> gauges = new ArrayList<>();
+
     final List<double[]> omega = new ArrayList<>();
     final List<double[]> b = new ArrayList<>();
 
@@ -32,6 +39,9 @@ final class History {
     /** Each operand has one private coordinate, ahead of the shared ones, which adds a ridge to Σ. */
     private final int privateCount;
 
+    final OnsagerTerms onsagerTerms = new OnsagerTerms();
+    private final LeastSquares fit = new LeastSquares(UNWEIGHTED);
+
     History(Direction direction, Particles operandSide, Particles resultSide, int privateCount) {
         this.operandSide = operandSide;
         this.resultSide = resultSide;
@@ -40,16 +50,28 @@ final class History {
     }
 
     /** Records an operand, and tells whether it is a new direction and so needs a Gaussian column. */
-    boolean add(double[] operand, double ridge) {
+    boolean add(double[] operand, double ridge, double negligible) {
         double[] extended = extend(operand);
         if (privateCount > 0) {
             extended[operands.size()] = ridge * Coordinates.norm(extended);
         }
-        Basis.Split split = basis.split(extended, DEPENDENT);
+        Basis.Split split = basis.split(extended, negligible);
         basis.add(split.direction());
         operands.add(operand);
         omega.add(split.column());
         return split.length() > 0;
+    }
+
+    /** Gives the newest operand its Gaussian column. */
+    void pair(double[] gaussian) {
+        gaussians.add(gaussian.length == 0 ? gaussian : resultSide.leaning(gaussian));
+        gauges.add(gaussian);
+    }
+
+    /** The weights b of this direction's operands for which Ω·b is nearest to a response. */
+    double[] weights(List<double[]> factor, double[] response) {
+        factor.subList(fit.size(), response.length).forEach(fit::add);
+        return fit.solve(response);
     }
 
     /** ⟨member, vector⟩ for each member of the basis. */
@@ -67,7 +89,7 @@ final class History {
 
     /** ⟨z, vector⟩ for each of the opposite direction's Gaussian columns z, which live beside this one's operands. */
     double[] response(History opposite, double[] vector) {
-        return Coordinates.times(weight, Coordinates.dots(opposite.gaussians, vector));
+        return Coordinates.times(weight, Coordinates.dots(opposite.gauges, vector));
     }
 
     Evolution evolution() {

@@ -1,33 +1,58 @@
 package dev.onsager.engine.evolution;
 
-import dev.onsager.engine.span.Basis;
 import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Span;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
- * Finds b for debiased products by least squares on some columns of Ω: those of the products that a debiased operand can
- * depend on. The others have b = 0. Left in, one that repeats a debiased operand would trade sampling noise with it, and
- * only one side of that trade would be subtracted.
+ * Finds b for debiased products, by least squares on the columns of Ω that the operand depends on. With the others left
+ * in, a product that repeats one of those would trade sampling noise with it, and only one side of that trade would be
+ * subtracted.
  */
 final class OnsagerTerms {
-    private final IntPredicate included;
-    private final Basis basis = new Basis();
-    private final List<double[]> factor = new ArrayList<>();
+    /** The weights of columns that are closer than this are mostly noise. */
+    private static final double SINGULAR = 1e-4;
 
-    OnsagerTerms(IntPredicate included) {
-        this.included = included;
+    /** A method with memory extends its last fit. This many serve as many methods that run side by side. */
+    private static final int KEPT_FITS = 8;
+
+    private record Fit(List<Integer> columns, LeastSquares solver) {}
+
+    private final Deque<Fit> fits = new ArrayDeque<>();
+    private boolean singular;
+
+    /** Whether some fit had columns that were nearly dependent. */
+    boolean wasSingular() {
+        return singular;
     }
 
     /** The b for which Ω·b is nearest to {@code response}. Ω may only grow between calls. */
-    double[] solve(List<double[]> omega, double[] response) {
-        for (int s = factor.size(); s < response.length; s++) {
-            boolean counts = included.test(s) && omega.get(s)[s] != 0;
-            Basis.Split split = basis.split(counts ? omega.get(s) : new double[0], 0);
-            basis.add(split.direction());
-            factor.add(split.column());
+    double[] solve(List<double[]> omega, double[] response, IntPredicate dependsOn) {
+        List<Integer> columns =
+                IntStream.range(0, response.length).filter(dependsOn).boxed().toList();
+        Fit fit = fits.stream()
+                .filter(old -> !old.columns.isEmpty() && Collections.indexOfSubList(columns, old.columns) == 0)
+                .findFirst()
+                .orElseGet(() -> new Fit(new ArrayList<>(), new LeastSquares(Span.NEGLIGIBLE)));
+        for (int s : columns.subList(fit.columns.size(), columns.size())) {
+            fit.columns.add(s);
+            singular |= fit.solver.add(omega.get(s)) < SINGULAR * Coordinates.norm(omega.get(s));
         }
-        return Coordinates.solve(factor, Coordinates.dots(basis.members(), response));
+        fits.remove(fit);
+        fits.addFirst(fit);
+        if (fits.size() > KEPT_FITS) {
+            fits.removeLast();
+        }
+        double[] weights = fit.solver.solve(response), b = new double[response.length];
+        for (int i = 0; i < weights.length; i++) {
+            b[columns.get(i)] = weights[i];
+        }
+        return b;
     }
 }

@@ -27,6 +27,7 @@ final class Particles {
     private final List<Source> gaussians = new ArrayList<>();
     private @Nullable Source rowChoice;
     private int dimensions;
+    private double[] lean = {};
 
     Particles(Workspace workspace, Space space, long count, SplittableRandom random) {
         this.space = space;
@@ -55,6 +56,17 @@ final class Particles {
      */
     double[] matchedGaussian() {
         return Coordinates.unit(span.fresh().newDirection(), Math.sqrt(count()));
+    }
+
+    /** A matched Gaussian column, with the overlaps that {@link #leanTowards} has asked for. */
+    double[] leaning(double[] gaussian) {
+        return Coordinates.plus(gaussian, 1, lean);
+    }
+
+    /** Gives later Gaussian columns the overlap with a vector that they would have by chance in a real run. */
+    void leanTowards(double[] vector, int sign) {
+        double overlap = Math.max(Fluctuations.LEAST_OVERLAP, 1 / Math.sqrt((double) space.length()));
+        lean = Coordinates.plus(lean, sign * overlap * Math.sqrt(count()) / Coordinates.norm(vector), vector);
     }
 
     Source uniforms() {

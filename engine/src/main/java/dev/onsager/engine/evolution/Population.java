@@ -1,6 +1,8 @@
 package dev.onsager.engine.evolution;
 
+import dev.onsager.engine.evolution.Fluctuations.Probe;
 import dev.onsager.engine.exec.Draws;
+import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.Meaning;
 import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Law;
@@ -9,12 +11,16 @@ import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Dots;
 import dev.onsager.engine.rows.Held;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Source;
+import dev.onsager.engine.rows.Statistics;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.RandomStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The comparison process on one population of particles: a product is w + Σ b·f, with Σ and b found as it goes. */
@@ -31,24 +38,61 @@ final class Population implements Meaning {
     /**
      * How to run a population.
      *
+     * @param number picks its random numbers
      * @param linear whether only the draws' first two moments matter, so that matched Gaussians can stand for them
-     * @param ridge the share of each operand that is private to it; 0 unless the program debiases
+     * @param ridge the share of each operand that is private to it
      * @param coarseness how many times its usual size the secants' least width is
+     * @param strict whether a tracked scalar that is not finite is a failure
      * @param imposed a comparison process to follow instead of the program's own
      */
     record Setting(
+            int number,
             long particles,
             boolean linear,
             double ridge,
             double coarseness,
-            @Nullable Map<String, Evolution> imposed) {}
+            Probe probe,
+            boolean strict,
+            @Nullable Map<String, Evolution> imposed) {
+        private static final double PILOT_COARSENESS = 4;
+
+        static Setting main(Sizing sizing, int index, double ridge) {
+            return new Setting(index, sizing.each(), sizing.linear(), ridge, 1, Probe.NONE, false, null);
+        }
+
+        /** Without a ridge, what is made coarser is the rounding. */
+        static Setting pilot(Sizing sizing, int index, double ridge, Probe probe) {
+            double coarser = PILOT_COARSENESS * Math.max(ridge, Span.NEGLIGIBLE);
+            return new Setting(
+                    sizing.populations() + index,
+                    sizing.eachPilot(),
+                    sizing.linear(),
+                    coarser,
+                    PILOT_COARSENESS,
+                    probe,
+                    false,
+                    null);
+        }
+
+        Setting strictly() {
+            return new Setting(number, particles, linear, ridge, coarseness, probe, true, imposed);
+        }
+
+        Setting following(Map<String, Evolution> other) {
+            return new Setting(number, particles, linear, ridge, coarseness, probe, strict, other);
+        }
+
+        boolean watches() {
+            return number < Tails.WATCHING && !linear;
+        }
+    }
 
     private final Plan plan;
     private final Setting setting;
     private final Map<Long, Particles> sides = new HashMap<>();
     private final Map<Direction, History> histories = new LinkedHashMap<>();
     private final Map<Direction, SaddleEvolution> saddles = new HashMap<>();
-    private final Map<Direction, OnsagerTerms> onsagerTerms = new HashMap<>();
+    private final Map<Node, Statistics> observed = new HashMap<>();
     private final List<double[]> responses = new ArrayList<>();
 
     Population(Plan plan, Workspace workspace, Setting setting, SplittableRandom random) {
@@ -67,15 +111,52 @@ final class Population implements Meaning {
                                 setting.ridge() > 0 ? products.size() : 0)));
     }
 
-    Map<String, Evolution> evolution() {
+    Outcome outcome(Executor executor) {
+        double[] scalars = new double[plan.nodeCount()];
+        plan.scalars().forEach(node -> scalars[node.id()] = executor.scalar(node));
+        Map<Node, Outcome.Entries> entries = new HashMap<>();
+        observed.forEach((node, statistics) -> entries.put(node, Outcome.Entries.of(statistics)));
         Map<String, Evolution> evolution = new LinkedHashMap<>();
         histories.forEach((direction, history) -> evolution.put(direction.name(), history.evolution()));
-        return evolution;
+        return new Outcome(
+                scalars,
+                entries,
+                evolution,
+                responses,
+                histories.values().stream().anyMatch(history -> history.onsagerTerms.wasSingular()));
     }
 
-    /** τ and σ for each saddle update. */
-    List<double[]> responses() {
-        return responses;
+    @Override
+    public boolean checksTrackedScalars() {
+        return setting.strict();
+    }
+
+    @Override
+    public DoubleSupplier mean(Node mean, Column vector) {
+        Rows rows = vector.rows();
+        Statistics entries = rows.statistics(vector);
+        observed.put(mean, entries);
+        Probe probe = setting.probe();
+        if (!probe.means().contains(mean)) {
+            return entries::mean;
+        }
+        // Each particle gets a random weight, the same in every mean, so that related means stray together.
+        try (Held weights = new Held(
+                rows.generate(new RandomStream(probe.stream(), -2, mean.input(0).length())::normals))) {
+            Dots weighted = rows.dot(weights.get(), vector);
+            Statistics ofWeights = rows.statistics(weights.get());
+            return () -> entries.mean()
+                    + probe.sign()
+                            * (weighted.get(0, 0) - entries.mean() * ofWeights.mean() * entries.count())
+                            / Math.sqrt(entries.count() * (double) mean.input(0).length());
+        }
+    }
+
+    @Override
+    public void observe(Node vector, Column entries) {
+        if (setting.watches() && (Tails.watches(vector) || plan.isOperand(vector))) {
+            observed.put(vector, entries.rows().statistics(entries));
+        }
     }
 
     @Override
@@ -110,21 +191,29 @@ final class Population implements Meaning {
         History opposite = history(direction.opposite());
         int t = own.operands.size();
         double[] f = own.operandSide.span().absorb(operands[0]);
+        Node product = plan.products(direction).get(t);
+        if (setting.probe().orphans().contains(product)) {
+            own.operandSide.leanTowards(f, setting.probe().sign());
+        }
         Evolution imposed = imposed(direction);
         double[] response = own.response(opposite, f);
-        boolean isNew = own.add(f, setting.ridge());
-        own.gaussians.add(isNew || imposed != null ? own.resultSide.matchedGaussian() : new double[0]);
+        boolean isNew = own.add(f, setting.ridge(), Span.NEGLIGIBLE);
+        own.pair(isNew || imposed != null ? own.resultSide.matchedGaussian() : new double[0]);
         Evolution across = imposed(direction.opposite());
         List<double[]> omega = across == null ? opposite.omega : Arrays.asList(across.omegaColumns());
         own.b.add(
-                Plan.isDebiased(plan.products(direction).get(t))
-                        ? onsagerTerms(direction.opposite()).solve(omega, response)
-                        : Coordinates.solve(omega, response));
-
+                Plan.isDebiased(product)
+                        ? opposite.onsagerTerms.solve(omega, response, s -> plan.dependsOn(direction, t, s))
+                        : opposite.weights(omega, response));
         double[] w =
                 Coordinates.combination(own.gaussians, imposed == null ? own.omega.get(t) : imposed.omegaColumns()[t]);
-        double[] kept = plan.memory(direction, t, imposed == null ? own.b.get(t) : imposed.bColumns()[t], false);
-        return own.resultSide.span().realise(Coordinates.plus(w, 1, opposite.operands, kept));
+        // Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
+        double[] memory = imposed == null && !Plan.isDebiased(product)
+                ? opposite.fromBasis(response)
+                : Coordinates.combination(
+                        opposite.operands,
+                        plan.memory(direction, t, imposed == null ? own.b.get(t) : imposed.bColumns()[t], false));
+        return own.resultSide.span().realise(Coordinates.plus(w, 1, memory));
     }
 
     @Override
@@ -142,10 +231,6 @@ final class Population implements Meaning {
 
     private @Nullable Evolution imposed(Direction direction) {
         return setting.imposed() == null ? null : setting.imposed().get(direction.name());
-    }
-
-    private OnsagerTerms onsagerTerms(Direction earlier) {
-        return onsagerTerms.computeIfAbsent(earlier, _ -> new OnsagerTerms(s -> plan.feedsDebiased(earlier, s)));
     }
 
     private Particles side(long length) {

@@ -24,12 +24,20 @@ import java.util.Arrays;
  *
  * in (x, e, α, τ). See {@code docs/mathematics.md}.
  */
-final class SaddleEvolution {
+final class SaddleEvolution implements FixedPoint.Equations {
     private static final double TOLERANCE = 1e-10;
-    private static final int MAX_SWEEPS = 500;
+
+    /** Rounding leaves errors of about this share of the solution, however small α is. */
+    private static final double ROUNDING = 1e-13;
+
+    /**
+     * The same for later updates, whose α mostly falls until it is rounding error. Their remainders count as new directions
+     * only well above it, or each would add an unknown that is noise.
+     */
+    private static final double LATER_ROUNDING = 1e-11, NEW_DIRECTION = 100;
 
     /** The secant's half-width is at least this share of its centre, so that it stays defined when α or β vanishes. */
-    private static final double LEAST_WIDTH = 1e-4;
+    private static final double LEAST_WIDTH = 1e-8;
 
     /**
      * A kinked loss on data far larger than the secant's width shows no slope, as no particle crosses the kink. In the
@@ -39,13 +47,24 @@ final class SaddleEvolution {
 
     private static final int SEARCHING_SWEEPS = 8;
 
-    /** Unknowns that have shrunk to this share of their first size are taken to be on their way to 0. */
-    private static final double VANISHED = 1e-12;
+    /** α and τ are solved for by their logarithms, since they may be of any size. This stands for 0. */
+    private static final double ZERO = 1e-100;
+
+    /** α is at least this share of the solution, and the solution counts as at least this share of its first size. */
+    private static final double LEAST_ALPHA = 1e-12, VANISHED = 1e-2;
+
+    /** A remainder measured from this many times its length away has lost too many digits, and is measured again. */
+    private static final double FAR = 100;
 
     private final Half u;
     private final Half v;
     private double tau = 1;
     private double sigma;
+    private double firstSize;
+    private double rounding = ROUNDING;
+
+    /** The latest e and f. */
+    private double[] e = {}, f = {};
 
     /** The side of u or of v. */
     private static final class Half {
@@ -60,7 +79,11 @@ final class SaddleEvolution {
 
         double remainder;
         double secant;
+
         double width;
+
+        @SuppressWarnings("NullAway.Init") // Set as each update begins.
+        ConvexSide side;
 
         Half(History own, History opposite, double leastWidth) {
             this.leastWidth = leastWidth;
@@ -72,26 +95,25 @@ final class SaddleEvolution {
             return own.operandSide.span();
         }
 
-        void begin() {
+        void begin(ConvexSide function) {
+            side = function;
             noiseCoordinates = own.operandSide.matchedGaussian();
-            noise.set(span().realise(noiseCoordinates)[0]);
+            noise.set(span().realise(own.operandSide.leaning(noiseCoordinates))[0]);
             along = own.along(coordinates);
         }
 
         /** Solves at centre + spread·noise, and measures the solution. */
-        void resolve(ConvexSide side, double[] centre, double spread, double weight) {
+        void resolve(double[] centre, double spread, double weight, double leastSize) {
             Rows rows = span().rows();
-            double least = leastWidth * Coordinates.norm(centre) / Math.sqrt(own.operandSide.count());
+            double size = Coordinates.norm(centre) / Math.sqrt(own.operandSide.count());
+            double least = leastWidth * Math.max(size, leastSize);
             width = Math.max(Math.abs(spread), least) > 0
                     ? Math.copySign(Math.max(Math.abs(spread), least), spread)
                     : 1;
-            // Measuring from the last solution keeps a small remainder from cancelling.
             double[] guess = own.fromBasis(along);
             Column[] realised = span().realise(centre, guess);
-            Column rest;
             Dots rise;
             try (Held m = new Held(realised[0]);
-                    Held near = new Held(realised[1]);
                     Held point = new Held();
                     Held difference = new Held()) {
                 solution.set(side.resolve(point.set(rows.sum(1, m.get(), spread, noise.get())), weight, 0));
@@ -102,16 +124,33 @@ final class SaddleEvolution {
                 point.set(side.resolve(point.set(rows.sum(1, m.get(), -width, noise.get())), weight, 2));
                 difference.update(1, -1, point.get());
                 rise = rows.dot(noise.get(), difference.get());
-                rest = rows.sum(1, solution.get(), -1, near.get());
             }
+            if (measure(guess, realised[1]) > FAR * remainder) {
+                guess = own.fromBasis(along);
+                measure(guess, span().realise(guess)[0]);
+            }
+            secant = Math.max(0, own.weight * rise.get(0, 0) / (2 * width));
+        }
+
+        /** Measures the solution from a nearby vector, so that a small remainder does not cancel, and returns their distance. */
+        private double measure(double[] near, Column nearEntries) {
+            Column rest = span().rows().sum(1, solution.get(), -1, nearEntries);
+            nearEntries.release();
             double[] measured = span().project(rest);
             double[] change = Arrays.copyOf(measured, measured.length - 1);
-            coordinates = plus(guess, 1, change);
+            double square = measured[change.length];
+            if (!Double.isFinite(square)) {
+                // The coordinates stay as they were, so that the search can step back.
+                side.restart();
+                remainder = Double.NaN;
+                return square;
+            }
+            coordinates = plus(near, 1, change);
             along = own.along(coordinates);
             double[] offBasis = plus(coordinates, -1, own.fromBasis(along));
-            double offSpan = Math.max(0, measured[change.length] - Coordinates.dot(change, change));
+            double offSpan = Math.max(0, square - Coordinates.dot(change, change));
             remainder = Math.sqrt(own.weight * (offSpan + Coordinates.dot(offBasis, offBasis)));
-            secant = Math.max(0, own.weight * rise.get(0, 0) / (2 * width));
+            return Math.sqrt(own.weight * square);
         }
 
         /** ⟨z, solution⟩ for the Gaussian columns on this side. */
@@ -120,12 +159,29 @@ final class SaddleEvolution {
         }
 
         /** Records the solution as an operand, paired with the other side's new Gaussian column. */
-        Column finish(Half other) {
+        Column finish(Half other, double negligible) {
             coordinates = span().absorb(solution.get());
-            own.gaussians.add(own.add(coordinates, 0) ? other.noiseCoordinates : new double[0]);
+            own.pair(own.add(coordinates, 0, negligible) ? other.noiseCoordinates : new double[0]);
             try (solution;
                     noise) {
                 return solution.get().retain();
+            }
+        }
+
+        /**
+         * Makes later products respond to the new Gaussian column as the solution did. Measured again, the response would
+         * differ by sampling error, and X·v would then miss the kinks on which the solution lies exactly.
+         */
+        void keepResponse(Half other, double slope) {
+            int last = own.omega.size() - 1;
+            double pivot = own.omega.get(last)[last];
+            double wanted = slope * other.own.omega.getLast()[opposite.omega.size() - 1];
+            double change = (wanted - own.weight * Coordinates.dot(opposite.gauges.getLast(), coordinates)) / pivot;
+            // A larger change than a correlation can have comes from remainders that are only rounding.
+            if (opposite.gauges.getLast().length > 0
+                    && Math.abs(change) < Math.sqrt(own.weight * own.operandSide.count())) {
+                opposite.gauges.add(
+                        plus(opposite.gauges.removeLast(), change, own.fromBasis(Coordinates.unit(last, 1))));
             }
         }
     }
@@ -142,72 +198,90 @@ final class SaddleEvolution {
 
     /** Returns u and v. */
     Column[] solve(ConvexSide rowSide, ConvexSide columnSide) {
-        u.begin();
-        v.begin();
-        int p = v.along.length;
-        int q = u.along.length;
-        double[] z = unknowns();
-        Anderson anderson = new Anderson();
-        double tauUnit = 0;
-        double firstSize = 0;
-        for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-            double[] x = Arrays.copyOf(z, p);
-            double[] e = Arrays.copyOfRange(z, p, p + q);
-            u.resolve(rowSide, plus(combination(v.own.gaussians, x), 1, u.own.fromBasis(e)), z[p + q], z[p + q + 1]);
-            double sizeOfU = Math.hypot(Coordinates.norm(u.along), u.remainder);
-            double steep = sizeOfU / Math.abs(u.width);
-            boolean searching = sweep < SEARCHING_SWEEPS && u.secant < NO_SLOPE * steep;
-            sigma = searching ? ASSUMED_SLOPE * steep : u.secant;
-            double[] f = plus(Coordinates.times(sigma, x), -1, u.response());
-            v.resolve(columnSide, plus(v.own.fromBasis(f), -1, u.own.gaussians, u.along), -u.remainder, sigma);
-            tau = v.secant;
-
-            double[] image = unknowns();
-            if (sweep == 0) {
-                // τ times the size of u has the unit of the other unknowns.
-                tauUnit = sizeOfU > 0 ? sizeOfU : 1;
-                firstSize = Coordinates.norm(weighted(image, tauUnit));
-            }
-            double[] residual = weighted(plus(image, -1, z), tauUnit);
-            double error = Coordinates.norm(residual);
-            if (!Double.isFinite(error)) {
-                throw Unsolvable.illPosed("diverged in the state evolution");
-            }
-            double size = Math.max(VANISHED * firstSize, Coordinates.norm(weighted(image, tauUnit)));
-            if (!searching && error <= TOLERANCE * size) {
-                return finish(e, f);
-            }
-            z = anderson.next(image, residual);
-            z[p + q] = Math.abs(z[p + q]);
-            // Exact recovery sends τ to 0 geometrically, and a leap all the way there would leave only rounding in u.
-            if (searching || !(z[p + q + 1] > tau / 100)) {
-                z = image;
-                anderson.forget();
-            }
+        u.begin(rowSide);
+        v.begin(columnSide);
+        firstSize = 0;
+        double[] start = unknowns(tau);
+        boolean searching = true;
+        for (int sweep = 0; searching && sweep < SEARCHING_SWEEPS; sweep++) {
+            searching = sweep(start, true);
+            start = unknowns(tau);
         }
-        throw Unsolvable.illPosed("found no fixed point of the state evolution in " + MAX_SWEEPS + " sweeps");
+        firstSize = Math.hypot(Coordinates.norm(v.along), v.remainder);
+        if (!new FixedPoint(this).solve(start)) {
+            throw Unsolvable.illPosed("has no solution in the limit of large sizes");
+        }
+        // Xv has the memory term Be − τu, and Xᵀu has σv − Af.
+        v.own.b.add(Coordinates.append(u.own.weights(u.own.omega, e), -tau));
+        u.own.b.add(Coordinates.append(v.own.weights(v.own.omega, Coordinates.times(-1, f)), sigma));
+        Column[] solution = {u.finish(v, NEW_DIRECTION * rounding), v.finish(u, NEW_DIRECTION * rounding)};
+        rounding = LATER_ROUNDING;
+        v.keepResponse(u, -tau);
+        u.keepResponse(v, sigma);
+        return solution;
     }
 
-    /** (x, e, α, τ), from the latest u and v. */
-    private double[] unknowns() {
-        double[] e = plus(v.response(), tau, u.along);
-        double[] z = Arrays.copyOf(v.along, v.along.length + e.length + 2);
-        System.arraycopy(e, 0, z, v.along.length, e.length);
-        z[z.length - 2] = v.remainder;
-        z[z.length - 1] = tau;
-        return z;
+    @Override
+    public double[] image(double[] y, boolean holdsTau) {
+        sweep(y, false);
+        return unknowns(holdsTau ? fromLog(y[y.length - 2]) : tau);
     }
 
-    private static double[] weighted(double[] z, double tauUnit) {
-        double[] weighted = z.clone();
-        weighted[z.length - 1] *= tauUnit;
-        return weighted;
+    /** The iterates differ from their known part by α, so that is the unit in which x and e matter. */
+    @Override
+    public double[] weights(double[] y) {
+        double[] weights = new double[y.length];
+        Arrays.fill(weights, 1 / unit(y));
+        weights[y.length - 1] *= Math.exp(y[y.length - 1]);
+        weights[y.length - 2] = 1;
+        return weights;
     }
 
-    /** Xv has the memory term Be − τu, and Xᵀu has σv − Af. */
-    private Column[] finish(double[] e, double[] f) {
-        v.own.b.add(Coordinates.append(Coordinates.solve(u.own.omega, e), -tau));
-        u.own.b.add(Coordinates.append(Coordinates.solve(v.own.omega, Coordinates.times(-1, f)), sigma));
-        return new Column[] {u.finish(v), v.finish(u)};
+    @Override
+    public double tolerance(double[] y) {
+        return Math.max(TOLERANCE, rounding * size(y) / unit(y));
+    }
+
+    private double unit(double[] y) {
+        return Math.max(Math.exp(y[y.length - 1]), LEAST_WIDTH * size(y));
+    }
+
+    private double size(double[] y) {
+        return Math.max(Coordinates.norm(Arrays.copyOf(y, y.length - 2)), VANISHED * firstSize);
+    }
+
+    /** Solves both sides at (x, e, ln τ, ln α), and tells whether a slope had to be assumed. */
+    private boolean sweep(double[] y, boolean mayAssume) {
+        double[] x = Arrays.copyOf(y, v.along.length);
+        e = Arrays.copyOfRange(y, x.length, y.length - 2);
+        u.resolve(
+                plus(combination(v.own.gaussians, x), 1, u.own.fromBasis(e)),
+                fromLog(y[y.length - 1]),
+                fromLog(y[y.length - 2]),
+                VANISHED * firstSize);
+        double steep = Math.hypot(Coordinates.norm(u.along), u.remainder) / Math.abs(u.width);
+        boolean assumed = mayAssume && u.secant < NO_SLOPE * steep;
+        sigma = assumed ? ASSUMED_SLOPE * steep : u.secant;
+        f = plus(Coordinates.times(sigma, x), -1, u.response());
+        v.resolve(
+                plus(v.own.fromBasis(f), -1, u.own.gaussians, u.along),
+                -u.remainder,
+                sigma,
+                sigma * VANISHED * firstSize);
+        tau = v.secant;
+        return assumed;
+    }
+
+    /** (x, e, ln τ, ln α), from the latest u and v. */
+    private double[] unknowns(double tauOfE) {
+        double[] y = Arrays.copyOf(v.along, v.along.length + u.along.length + 2);
+        System.arraycopy(plus(v.response(), tauOfE, u.along), 0, y, v.along.length, u.along.length);
+        y[y.length - 1] = Math.log(Math.max(v.remainder, Math.max(LEAST_ALPHA * size(y), ZERO)));
+        y[y.length - 2] = Math.log(Math.max(tau, ZERO));
+        return y;
+    }
+
+    private static double fromLog(double logarithm) {
+        return logarithm < Math.log(2 * ZERO) ? 0 : Math.exp(logarithm);
     }
 }

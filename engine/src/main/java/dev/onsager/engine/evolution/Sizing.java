@@ -7,6 +7,7 @@ import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.span.Span;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How many particles a state evolution uses.
@@ -29,6 +30,14 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
     /** Pseudo-random replicas need this many times n particles for their error to stay a small part of ‖X − Y‖. */
     private static final int REPLICAS = 64;
 
+    /** When a few particles decide a mean, their number is raised by this factor, as often as these limits allow. */
+    private static final long RAISE = 8, MOST_RAISED = 1 << 24, RAISED_BYTES = 1L << 30;
+
+    private static final double RAISED_WORK = 1e11;
+
+    /** A particle's work in an entrywise operation and in a saddle update, where that in a product is its columns. */
+    private static final double ROW_WORK = 10, SADDLE_WORK = 3e4;
+
     private static final long MAX_EACH = 1L << (Sobol.BITS - 1);
 
     /** Chooses from n and T, unless the user asked for a number. */
@@ -47,7 +56,8 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
             longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
         }
         if (requested == 0 && linear) {
-            return new Sizing(4, powerOfTwoFrom(Math.max(128, 8 * widest)), 0, 0, true);
+            return new Sizing(
+                    4, powerOfTwoFrom(Math.max(128, 8 * widest)), 1, powerOfTwoFrom(Math.max(128, 8 * widest)), true);
         }
         long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
         long total = requested > 0 ? requested : chosen;
@@ -64,7 +74,23 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
             throw new InvalidProgramException(
                     "this program needs at least " + 32 * widest + " particles, not " + requested);
         }
-        return new Sizing(populations, each, linear ? 0 : Math.min(4, populations / 2), each / 4, linear);
+        return new Sizing(populations, each, linear ? 1 : Math.min(4, populations / 2), each / 4, linear);
+    }
+
+    /** Eight times the particles; null if that would take more than a few seconds, or too much memory. */
+    @Nullable
+    Sizing raised(Plan plan) {
+        Sizing larger = new Sizing(populations, RAISE * each, pilots, RAISE * eachPilot, linear);
+        double work = SADDLE_WORK * plan.nodesOf(Operation.Saddle.class).size()
+                + ROW_WORK * plan.steps().size();
+        for (Space space : plan.spaces()) {
+            work += Math.pow((double) columns(plan, space, linear), 2);
+        }
+        return larger.particles() <= MOST_RAISED
+                        && work * (double) larger.particles() <= RAISED_WORK
+                        && larger.bytes(plan, larger.each) <= RAISED_BYTES
+                ? larger
+                : null;
     }
 
     public long particles() {

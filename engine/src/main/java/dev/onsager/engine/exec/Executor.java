@@ -81,8 +81,8 @@ public final class Executor {
         return series(false, frames[0]::scalar);
     }
 
-    public Map<String, double[]> fluctuations() {
-        return series(false, frames[0]::fluctuation);
+    public double scalar(Node node) {
+        return frames[0].scalar(node);
     }
 
     /** The squared distance between the lanes, for each vector series. */
@@ -103,7 +103,7 @@ public final class Executor {
 
     /** Returns false if a value was not finite and the run must be repeated to say where. */
     private boolean execute(DoubleConsumer progress) {
-        int total = plan.products().values().stream().mapToInt(List::size).sum();
+        int total = plan.productCount();
         int done = 0;
         List<Node> tracks = new ArrayList<>();
         try {
@@ -120,7 +120,9 @@ public final class Executor {
                     default -> {}
                 }
             }
-            tracks.forEach(this::check);
+            tracks.stream()
+                    .filter(track -> track.input(0).isVector() || meaning.checksTrackedScalars())
+                    .forEach(this::check);
             return true;
         } catch (NotFinite | Unsolvable problem) {
             if (diagnosis == null && (problem instanceof NotFinite || !inputsAreFinite())) {
@@ -165,6 +167,9 @@ public final class Executor {
                     frames[lane].set(node, shared ? frames[0].vector(node).retain() : vector(step, frames[lane]));
                 }
             }
+        }
+        if (node.isVector()) {
+            meaning.observe(node, frames[0].vector(node));
         }
         if (diagnosis != null) {
             diagnosis.watch(step);

@@ -5,13 +5,12 @@ import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
 import dev.onsager.engine.plan.Step;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Dots;
 import dev.onsager.engine.rows.Rows;
-import dev.onsager.kernels.Entrywise;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,20 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class Frame {
     private final Meaning meaning;
     private final @Nullable Column[] vectors;
-    private final @Nullable Dots[] means;
+    private final @Nullable DoubleSupplier[] means;
     private final double[] scalars;
-
-    /** How far a scalar would stray in one trial if its entries were independent. */
-    private final double[] fluctuations;
 
     private final boolean[] known;
 
     Frame(Meaning meaning, int nodeCount) {
         this.meaning = meaning;
         vectors = new Column[nodeCount];
-        means = new Dots[nodeCount];
+        means = new DoubleSupplier[nodeCount];
         scalars = new double[nodeCount];
-        fluctuations = new double[nodeCount];
+
         known = new boolean[nodeCount];
     }
 
@@ -57,8 +53,7 @@ final class Frame {
     }
 
     void queueMean(Node mean) {
-        Column column = vector(mean.input(0));
-        means[mean.id()] = column.rows().moments(column);
+        means[mean.id()] = meaning.mean(mean, vector(mean.input(0)));
     }
 
     /** Queues a spread, an entrywise function or a linear combination. */
@@ -92,32 +87,14 @@ final class Frame {
         return scalars[node.id()];
     }
 
-    double fluctuation(Node node) {
-        scalar(node);
-        return fluctuations[node.id()];
-    }
-
     private void compute(Node node) {
         int id = node.id();
         known[id] = true;
         if (node.operation() instanceof Operation.Apply apply) {
-            Entrywise function = apply.function();
-            double[] arguments =
-                    node.inputs().stream().mapToDouble(this::scalar).toArray();
-            scalars[id] = function.at(arguments);
-            for (int i = 0; i < arguments.length; i++) {
-                double[] moved = arguments.clone();
-                moved[i] += fluctuations[node.input(i).id()];
-                fluctuations[id] +=
-                        moved[i] == arguments[i] ? 0 : finiteOrZero(Math.abs(function.at(moved) - scalars[id]));
-            }
+            scalars[id] = apply.function()
+                    .at(node.inputs().stream().mapToDouble(this::scalar).toArray());
         } else if (node.operation() instanceof Operation.Mean) {
-            Dots moments = Objects.requireNonNull(means[id]);
-            long length = node.input(0).length();
-            double rows = (double) meaning.rows(length).length();
-            scalars[id] = moments.get(0, 0) / rows;
-            fluctuations[id] =
-                    finiteOrZero(Math.sqrt((moments.get(1, 0) / rows - scalars[id] * scalars[id]) / (double) length));
+            scalars[id] = Objects.requireNonNull(means[id]).getAsDouble();
             means[id] = null;
         }
     }
@@ -136,9 +113,5 @@ final class Frame {
             }
         }
         return rows.combine(constant, columns.toArray(new Column[0]), weights);
-    }
-
-    private static double finiteOrZero(double value) {
-        return Double.isFinite(value) ? value : 0;
     }
 }

@@ -8,6 +8,7 @@ import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Source;
 import dev.onsager.engine.saddle.ConvexSide;
 import java.lang.foreign.MemorySegment;
+import java.util.function.DoubleSupplier;
 
 /**
  * What draws and products are in one kind of run; the executor does the rest alike for all. Arguments stay the caller's,
@@ -29,6 +30,15 @@ public interface Meaning {
 
     /** The u and the v of a saddle update. */
     Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide);
+
+    /** The promised mean of a vector. */
+    DoubleSupplier mean(Node mean, Column vector);
+
+    /** Whether a tracked scalar that is not finite ends the run. */
+    boolean checksTrackedScalars();
+
+    /** Sees each vector of the first lane. */
+    default void observe(Node vector, Column entries) {}
 
     /** Sees a tracked vector in each lane. */
     void track(Node track, Column[] values);

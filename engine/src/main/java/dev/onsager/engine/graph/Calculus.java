@@ -10,13 +10,13 @@ import static dev.onsager.kernels.Entrywise.WHERE;
 
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.kernels.Entrywise;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Differentiates entrywise functions by adding their derivatives to the graph. */
 public final class Calculus {
@@ -44,10 +44,7 @@ public final class Calculus {
         Node slope = calculus.differentiate(calculus.continuous(name, function));
         Node curvature = calculus.differentiate(slope);
         List<Node> corners = Jumps.find(slope, calculus.variable);
-        List<Node> kinks = corners.stream()
-                .flatMap(corner -> calculus.roots(corner).stream())
-                .distinct()
-                .toList();
+        List<Node> kinks = corners.stream().flatMap(calculus::root).distinct().toList();
         Set<Node> captured = new LinkedHashSet<>(kinks);
         for (Node root : List.of(slope, curvature)) {
             captured.add(root);
@@ -82,20 +79,19 @@ public final class Calculus {
         return value;
     }
 
-    /** Where a corner's switching functions vanish, for those that are affine in the variable. */
-    private List<Node> roots(Node corner) {
-        List<Node> roots = new ArrayList<>();
-        for (Jumps.Switch change : Jumps.switches(corner)) {
-            Node function = change.other() == null
-                    ? change.value()
-                    : plus(change.value(), times(graph.constant(change.sign()), change.other()));
-            Node rate = differentiate(function);
-            if (!rate.isOpen() && !rate.isConstant(0)) {
-                Node root = graph.apply(DIVIDE, minus(zero, substitute(function, zero)), rate);
-                roots.add(graph.apply(WHERE, graph.apply(EQUAL, rate, zero), zero, root));
-            }
+    /** Where a corner's switch vanishes, if it is affine in the variable. */
+    private Stream<Node> root(Node corner) {
+        Jumps.Switch change = Jumps.switchOf(corner);
+        if (change == null) {
+            return Stream.empty();
         }
-        return roots;
+        Node function = change.other() == null ? change.value() : minus(change.value(), change.other());
+        Node rate = differentiate(function);
+        if (rate.isOpen() || rate.isConstant(0)) {
+            return Stream.empty();
+        }
+        Node root = graph.apply(DIVIDE, minus(zero, substitute(function, zero)), rate);
+        return Stream.of(graph.apply(WHERE, graph.apply(EQUAL, rate, zero), zero, root));
     }
 
     private Node substitute(Node root, Node value) {

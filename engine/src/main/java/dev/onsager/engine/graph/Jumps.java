@@ -1,43 +1,62 @@
 package dev.onsager.engine.graph;
 
-import java.util.ArrayList;
+import dev.onsager.kernels.Entrywise;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where an entrywise function is discontinuous. Its form cannot tell: sign(x)·max(|x| − a, 0) and the Huber loss
- * are continuous. So each point at which an operation switches branch is located by bisection, and the function is
- * compared on its two sides, for a few choices of the values that are not known yet.
+ * are continuous. So the points at which an operation switches branch are solved for, by halving the real line and
+ * discarding each piece that interval arithmetic shows to hold none. The function is then compared on their two sides.
+ * Values that are not known before the run take a few choices, of the sizes and signs that they can have.
  */
 public final class Jumps {
-    private static final int CHOICES = 4;
+    /** The size of the unknown values in each choice. */
+    private static final double[] SIZES = {1, 1, 5, 5, 100, 1e-2};
 
     /** How many of the function's earlier ingredients are computed, so that relations among them hold. */
     private static final int INGREDIENTS = 64;
 
-    /** The search covers ±e^t for t up to this, which is 10⁻¹⁰ to 10¹⁰. */
-    private static final int LOG_RANGE = 23;
+    /** The search reaches this far from 0, where squares are still finite. */
+    private static final double FURTHEST = 1e150;
 
-    /** An operation changes branch where {@code value + sign·other} changes sign. */
-    record Switch(Node value, double sign, @Nullable Node other) {}
+    /** The most pieces followed at once. A sine switches without end, and its first switches stand for the rest. */
+    private static final int MOST_PIECES = 32;
+
+    /** An operation changes branch where {@code value − other} changes sign. */
+    record Switch(Node value, @Nullable Node other) {}
 
     private enum Shape {
         CONTINUOUS,
         STEP_AT_ZERO,
         STEP_WHERE_EQUAL,
+        /** As x/|x| does. */
+        STEP_AT_ZERO_DIVISOR,
         STAIRCASE
     }
 
     private final Node root;
     private final Node variable;
     private final List<Node> body;
+    private final Set<Node> moves;
+
+    /** The part of the body that depends on the variable. */
+    private final List<Node> moving;
+
     private final Map<Node, Double> values = new HashMap<>();
     private final SplittableRandom unknowns = new SplittableRandom(1);
+    private double size;
 
     private Jumps(Node root, Node variable) {
         this.root = root;
@@ -45,22 +64,17 @@ public final class Jumps {
         int[] budget = {INGREDIENTS};
         body = Walk.ancestors(
                 List.of(root),
-                node -> !node.equals(variable)
-                        && (node.operation() instanceof Operation.Apply || node.operation() instanceof Operation.Spread)
-                        && (node.id() > variable.id() || budget[0]-- > 0));
+                node -> !node.equals(variable) && node.isEntrywise() && (node.id() > variable.id() || budget[0]-- > 0));
+        moves = new HashSet<>(List.of(variable));
+        moving = body.stream()
+                .filter(node -> node.inputs().stream().anyMatch(moves::contains) && moves.add(node))
+                .toList();
     }
 
     /** The operations that make {@code root} jump as {@code variable} moves. */
     public static List<Node> find(Node root, Node variable) {
         Jumps jumps = new Jumps(root, variable);
-        Set<Node> moves = new HashSet<>(List.of(variable));
-        List<Node> found = new ArrayList<>();
-        for (Node node : jumps.body) {
-            if (node.inputs().stream().anyMatch(moves::contains) && moves.add(node) && jumps.causesJump(node)) {
-                found.add(node);
-            }
-        }
-        return found;
+        return jumps.moving.stream().filter(jumps::causesJump).toList();
     }
 
     /** Whether an operation's own value can jump. */
@@ -68,12 +82,13 @@ public final class Jumps {
         return shape(node) != Shape.CONTINUOUS;
     }
 
-    /** The switches of an operation whose own value jumps at them. */
-    static List<Switch> switches(Node node) {
+    /** Where an operation's own value jumps; null if that is nowhere, or at every step of a staircase. */
+    static @Nullable Switch switchOf(Node node) {
         return switch (shape(node)) {
-            case STEP_AT_ZERO -> List.of(new Switch(node.input(0), 0, null));
-            case STEP_WHERE_EQUAL -> List.of(new Switch(node.input(0), -1, node.input(1)));
-            case CONTINUOUS, STAIRCASE -> List.of();
+            case STEP_AT_ZERO -> new Switch(node.input(0), null);
+            case STEP_WHERE_EQUAL -> new Switch(node.input(0), node.input(1));
+            case STEP_AT_ZERO_DIVISOR -> new Switch(node.input(1), null);
+            case CONTINUOUS, STAIRCASE -> null;
         };
     }
 
@@ -83,85 +98,142 @@ public final class Jumps {
         }
         return switch (apply.function()) {
             case SIGN -> Shape.STEP_AT_ZERO;
-            case LESS, LESS_EQUAL -> Shape.STEP_WHERE_EQUAL;
+            // A comparison as the condition has a switch of its own.
+            case WHERE -> node.input(0).isComparison() ? Shape.CONTINUOUS : Shape.STEP_AT_ZERO;
+            case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL -> Shape.STEP_WHERE_EQUAL;
+            case DIVIDE -> Shape.STEP_AT_ZERO_DIVISOR;
             case ROUND, MODULO, FLOOR_DIVIDE -> Shape.STAIRCASE;
-            // These differ at single points only, or jump only because their condition does.
-            case EQUAL, NOT_EQUAL, WHERE -> Shape.CONTINUOUS;
-            case ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MAXIMUM, MINIMUM, SOFT, ABS, SQRT -> Shape.CONTINUOUS;
+            case ADD, SUBTRACT, MULTIPLY, POWER, MAXIMUM, MINIMUM, SOFT, ABS, SQRT -> Shape.CONTINUOUS;
             case EXP, LOG, LOG1P, TANH, SIGMOID, SOFTPLUS, SIN, COS, ERF, ERFCX -> Shape.CONTINUOUS;
         };
     }
 
     private boolean causesJump(Node node) {
-        if (shape(node) == Shape.STAIRCASE) {
-            return true;
+        Switch change = switchOf(node);
+        if (change == null || !(moves.contains(change.value) || moves.contains(change.other))) {
+            return shape(node) == Shape.STAIRCASE;
         }
-        for (Switch change : switches(node)) {
-            for (int choice = 0; choice < CHOICES; choice++) {
-                values.clear();
-                double previous = gridPoint(-4 * LOG_RANGE - 1);
-                boolean wasBelow = isBelow(change, previous);
-                for (int i = -4 * LOG_RANGE; i <= 4 * LOG_RANGE + 1; i++) {
-                    double point = gridPoint(i);
-                    boolean below = isBelow(change, point);
-                    if (below != wasBelow && jumpsBetween(change, previous, point)) {
-                        return true;
-                    }
-                    previous = point;
-                    wasBelow = below;
-                }
+        List<Node> path = Walk.ancestors(node.inputs(), other -> moves.contains(other) && !other.equals(variable));
+        for (double choice : SIZES) {
+            choose(choice);
+            if (switchPoints(change, path).anyMatch(this::jumpsAt)) {
+                return true;
             }
         }
         return false;
     }
 
-    private static double gridPoint(int i) {
-        return Math.signum((double) i) * StrictMath.exp(Math.abs(i) / 2.0 - LOG_RANGE);
+    private void choose(double sizeOfUnknowns) {
+        size = sizeOfUnknowns;
+        values.clear();
+        body.forEach(this::compute);
     }
 
-    /** Across a jump the difference stays as the gap closes; across a slope or a cusp it shrinks. */
-    private boolean jumpsBetween(Switch change, double from, double to) {
-        boolean below = isBelow(change, from);
-        double low = from;
-        double high = to;
-        for (int halving = 0; halving < 60; halving++) {
-            double middle = (low + high) / 2;
-            if (isBelow(change, middle) == below) {
-                low = middle;
-            } else {
-                high = middle;
+    /** Halves in the order of the doubles' bits, so that 63 halvings find a point of any size to its last digit. */
+    private DoubleStream switchPoints(Switch change, List<Node> path) {
+        List<Range> pieces = List.of(Range.of(-FURTHEST, -0.0), Range.of(0, FURTHEST));
+        for (int halving = 0; halving < Long.SIZE - 1; halving++) {
+            pieces = pieces.stream()
+                    .flatMap(Jumps::halves)
+                    .filter(piece -> maySwitch(over(piece, change, path)))
+                    .toList();
+            if (pieces.size() > MOST_PIECES) {
+                pieces = likeliest(pieces, change, path);
             }
         }
-        double scale = Math.max(Math.abs(low), 1e-3);
-        double near = Math.abs(at(high + 1e-12 * scale) - at(low - 1e-12 * scale));
-        double far = Math.abs(at(high + 1e-8 * scale) - at(low - 1e-8 * scale));
-        return near > far / 2 && near > 1e-13 * Math.max(1, Math.abs(at(low)));
+        return pieces.stream().mapToDouble(Range::low);
     }
 
-    private boolean isBelow(Switch change, double point) {
-        at(point);
-        return valueOf(change.value()) + (change.other() == null ? 0 : change.sign() * valueOf(change.other())) < 0;
+    private static boolean maySwitch(Range range) {
+        return range.contains(0) && !range.isPoint();
+    }
+
+    private static Stream<Range> halves(Range piece) {
+        long low = Double.doubleToRawLongBits(piece.low()), high = Double.doubleToRawLongBits(piece.high());
+        double middle = Double.longBitsToDouble(low + (high - low) / 2);
+        return Stream.of(Range.of(piece.low(), middle), Range.of(middle, piece.high()));
+    }
+
+    /** Those whose ends differ in sign surely hold a switch. After them come the ones nearest to ±1. */
+    private List<Range> likeliest(List<Range> pieces, Switch change, List<Node> path) {
+        DoubleUnaryOperator sign =
+                point -> Math.signum(over(Range.of(point), change, path).low());
+        Set<Range> sure = pieces.stream()
+                .filter(piece -> sign.applyAsDouble(piece.low()) != sign.applyAsDouble(piece.high()))
+                .collect(Collectors.toSet());
+        return pieces.stream()
+                .sorted(Comparator.comparing((Range piece) -> !sure.contains(piece))
+                        .thenComparingDouble(piece -> Math.abs(Math.log(piece.reachFrom(0)))))
+                .limit(MOST_PIECES)
+                .toList();
+    }
+
+    /** The values of a switch as the variable runs over a piece. */
+    private Range over(Range piece, Switch change, List<Node> path) {
+        Map<Node, Range> ranges = new HashMap<>();
+        ranges.put(variable, piece);
+        Function<Node, Range> rangeOf = node -> ranges.containsKey(node) ? ranges.get(node) : Range.of(valueOf(node));
+        path.forEach(node -> ranges.put(node, Range.of(node, rangeOf)));
+        Range value = rangeOf.apply(change.value);
+        return change.other == null ? value : value.minus(rangeOf.apply(change.other));
+    }
+
+    /** Across a jump the difference stays as the gap closes. Across a slope or a cusp it shrinks, and at a pole it grows. */
+    private boolean jumpsAt(double point) {
+        double scale = Math.abs(point) < 1e-100 ? 1e-3 : Math.abs(point);
+        double left = at(point - 1e-12 * scale);
+        double near = Math.abs(at(point + 1e-12 * scale) - left), rounding = roundingError();
+        double far = Math.abs(at(point + 1e-8 * scale) - at(point - 1e-8 * scale));
+        return near > far / 2 && near < 2 * far && near > rounding;
+    }
+
+    /** A generous bound on the error in the latest value, such as that of eˣ − 1 near 0, which does not shrink either. */
+    private double roundingError() {
+        Map<Node, Range> ranges = new HashMap<>();
+        Function<Node, Range> rangeOf =
+                node -> ranges.containsKey(node) ? ranges.get(node) : blurred(Range.of(valueOf(node)));
+        for (Node node : moving) {
+            boolean selects = node.isComparison() || node.applies(Entrywise.SIGN);
+            ranges.put(node, selects ? Range.of(valueOf(node)) : blurred(Range.of(node, rangeOf)));
+        }
+        double error = rangeOf.apply(root).reachFrom(valueOf(root));
+        return Double.isFinite(error) ? error : 0;
+    }
+
+    private static Range blurred(Range range) {
+        return range.times(Range.of(1 - 1e-14, 1 + 1e-14));
     }
 
     private double at(double point) {
         values.put(variable, point);
-        for (Node node : body) {
-            double[] arguments = new double[node.inputs().size()];
-            for (int i = 0; i < arguments.length; i++) {
-                arguments[i] = valueOf(node.input(i));
-            }
-            values.put(
-                    node,
-                    node.operation() instanceof Operation.Apply apply
-                            ? apply.function().at(arguments)
-                            : arguments[0]);
-        }
+        moving.forEach(this::compute);
         return valueOf(root);
+    }
+
+    private void compute(Node node) {
+        double[] arguments = node.inputs().stream().mapToDouble(this::valueOf).toArray();
+        values.put(
+                node,
+                node.operation() instanceof Operation.Apply apply
+                        ? apply.function().at(arguments)
+                        : arguments[0]);
     }
 
     private double valueOf(Node node) {
         return node.operation() instanceof Operation.Constant constant
                 ? constant.value()
-                : values.computeIfAbsent(node, _ -> unknowns.nextDouble(0.05, 0.95));
+                : values.computeIfAbsent(node, this::guess);
+    }
+
+    /** A mean often serves as a level or a variance, with a sign that the graph does not show, so it stays positive. */
+    private double guess(Node node) {
+        double share = unknowns.nextDouble(0.05, 0.95);
+        return switch (node.operation()) {
+            case Operation.Draw draw when draw.law() == Law.UNIFORM -> share;
+            case Operation.Draw draw when draw.law() == Law.BERNOULLI -> Math.rint(share);
+            case Operation.Draw _, Operation.Product _, Operation.Saddle _ ->
+                unknowns.nextBoolean() ? size * share : -size * share;
+            default -> size * share;
+        };
     }
 }

@@ -100,4 +100,16 @@ public final class Node {
             default -> "a value";
         };
     }
+
+    /** Whether each entry comes from the inputs' entries at the same place. */
+    public boolean isEntrywise() {
+        return operation instanceof Operation.Apply || operation instanceof Operation.Spread;
+    }
+
+    public boolean isComparison() {
+        return applies(Entrywise.LESS)
+                || applies(Entrywise.LESS_EQUAL)
+                || applies(Entrywise.EQUAL)
+                || applies(Entrywise.NOT_EQUAL);
+    }
 }

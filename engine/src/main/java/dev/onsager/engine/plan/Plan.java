@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What is known about a program before it runs: its steps, its matrices, and its needs for each vector length. */
 public final class Plan {
@@ -29,7 +30,8 @@ public final class Plan {
     private final Map<Direction, List<Node>> products = new LinkedHashMap<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
     private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
-    private final Set<Node> feedingDebiased;
+    private final Dependence dependence;
+    private final Set<Node> operands = new HashSet<>();
 
     /** Plans the nodes that a track or a product needs. */
     public Plan(List<Node> all) {
@@ -38,21 +40,32 @@ public final class Plan {
         steps = Schedule.of(nodes, List.of());
         nodes.forEach(this::note);
         countLiveVectors();
-        List<Node> debiasedOperands = nodes.stream()
-                .filter(Plan::isDebiased)
-                .map(node -> node.input(0))
-                .toList();
-        feedingDebiased = new HashSet<>(Walk.ancestors(debiasedOperands, Node::isVector));
+        dependence = new Dependence(debiases() ? nodes : List.of());
     }
 
     /** The plan of the operations written before one. */
     public Plan before(Node node) {
-        return new Plan(all.subList(0, node.id()));
+        return new Plan(all.stream().filter(other -> other.id() < node.id()).toList());
+    }
+
+    /** The plan of the operations that do not depend on one. A series ends at its first value that does. */
+    public Plan without(Node node) {
+        Set<Node> lost = new HashSet<>(List.of(node));
+        Set<String> ended = new HashSet<>();
+        for (Node other : all) {
+            boolean isLost = lost.contains(other) || other.inputs().stream().anyMatch(lost::contains);
+            String series = other.operation() instanceof Operation.Track track ? track.name() : null;
+            if (isLost || ended.contains(series)) {
+                lost.add(other);
+                Stream.ofNullable(series).forEach(ended::add);
+            }
+        }
+        return new Plan(all.stream().filter(other -> !lost.contains(other)).toList());
     }
 
     /** One more than the largest node number. */
     public int nodeCount() {
-        return all.size();
+        return all.isEmpty() ? 0 : all.getLast().id() + 1;
     }
 
     public List<Node> nodes() {
@@ -94,6 +107,27 @@ public final class Plan {
         return tracks;
     }
 
+    public Map<String, List<Node>> scalarTracks() {
+        Map<String, List<Node>> series = new LinkedHashMap<>(tracks);
+        series.values().removeIf(values -> values.getFirst().isVector());
+        return series;
+    }
+
+    public List<Node> scalars() {
+        return nodes.stream()
+                .filter(node -> !node.isVector() && !(node.operation() instanceof Operation.Track))
+                .toList();
+    }
+
+    /** The products of all directions, with two for each saddle update. */
+    public int productCount() {
+        return products.values().stream().mapToInt(List::size).sum();
+    }
+
+    public boolean isOperand(Node vector) {
+        return operands.contains(vector);
+    }
+
     public List<Node> nodesOf(Class<? extends Operation> kind) {
         return nodes.stream().filter(node -> kind.isInstance(node.operation())).toList();
     }
@@ -111,9 +145,10 @@ public final class Plan {
         return !hasGivenMatrix() || nodesOf(Operation.Loaded.class).isEmpty();
     }
 
-    /** Whether the entries of a product reach those of some debiased operand. */
-    public boolean feedsDebiased(Direction direction, int t) {
-        return feedingDebiased.contains(products(direction).get(t));
+    /** Whether the operand of a debiased product depends on the opposite direction's product s. */
+    public boolean dependsOn(Direction direction, int t, int s) {
+        return dependence.reaches(
+                products(direction.opposite()).get(s), products(direction).get(t));
     }
 
     /** The part of b for product t that {@code debiased} removes, or the part that it keeps. */
@@ -132,9 +167,11 @@ public final class Plan {
     }
 
     private static boolean isWanted(Node node) {
-        return node.operation() instanceof Operation.Track
-                || node.operation() instanceof Operation.Product
-                || node.operation() instanceof Operation.Saddle;
+        return node.operation() instanceof Operation.Track || multiplies(node);
+    }
+
+    public static boolean multiplies(Node node) {
+        return node.operation() instanceof Operation.Product || node.operation() instanceof Operation.Saddle;
     }
 
     private void note(Node node) {
@@ -146,7 +183,10 @@ public final class Plan {
             case Operation.Whole _ -> space(node.length()).separable = false;
             case Operation.Track track ->
                 tracks.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(node.input(0));
-            case Operation.Product product -> note(product.direction(), node);
+            case Operation.Product product -> {
+                note(product.direction(), node);
+                operands.add(node.input(0));
+            }
             case Operation.Saddle saddle -> {
                 note(saddle.direction(), node);
                 note(saddle.direction().opposite(), node);

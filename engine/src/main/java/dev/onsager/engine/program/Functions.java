@@ -6,8 +6,6 @@ import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.kernels.Entrywise;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -247,9 +245,7 @@ public final class Functions {
      */
     public static Expr sort(Expr x) {
         VectorFunction sort = (in, out) -> {
-            double[] entries = in.getFirst().toArray(ValueLayout.JAVA_DOUBLE);
-            Arrays.sort(entries);
-            out.copyFrom(MemorySegment.ofArray(entries));
+            Sort.inPlace(out.copyFrom(in.getFirst()));
         };
         return whole("sort", sort, x);
     }

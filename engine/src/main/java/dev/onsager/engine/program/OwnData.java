@@ -24,6 +24,7 @@ final class OwnData {
         Panel block = new Panel();
         for (long column = 0; column < entries.columns(); column++) {
             for (long row = 0; row < entries.rows(); row += BLOCK) {
+                Cancellation.check();
                 block.clear().add(entries.column(column), row);
                 block.addDots(block, (int) Math.min(BLOCK, entries.rows() - row), sum, 0, 0);
             }
@@ -47,6 +48,7 @@ final class OwnData {
         }
         double typical = Math.sqrt(meanSquare(graph, name, entries));
         for (long j = 0; j < entries.columns(); j++) {
+            Cancellation.check();
             for (long i = 0; i < j; i++) {
                 double entry = entries.get(i, j);
                 if (Math.abs(entry - entries.get(j, i)) > SYMMETRY_TOLERANCE * (typical + Math.abs(entry))) {

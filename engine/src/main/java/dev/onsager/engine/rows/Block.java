@@ -2,7 +2,6 @@ package dev.onsager.engine.rows;
 
 import dev.onsager.kernels.Panel;
 import dev.onsager.kernels.Scratch;
-import dev.onsager.kernels.Strip;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -26,14 +25,12 @@ final class Block {
     int repeats;
 
     private final Arena arena;
-    private final MemorySegment ones;
+
     private MemorySegment[] slots = {};
 
     Block(Arena arena) {
         this.arena = arena;
         scratch = new Scratch(arena);
-        ones = buffer();
-        new Strip().at(ones, 0).fill(ROWS, 1);
     }
 
     /** Columns are padded to whole vectors, so operations that keep rows apart need no tail. */
@@ -47,7 +44,7 @@ final class Block {
             if (column.buffer != null) {
                 panel.add(column.buffer, row);
             } else {
-                panel.add(column.slot == Column.ONES ? ones : slot(column.slot), 0);
+                panel.add(slot(column.slot), 0);
             }
         }
         return panel;

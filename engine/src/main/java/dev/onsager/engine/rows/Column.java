@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * runs lives only in cache, a block at a time.
  */
 public final class Column {
-    static final int ONES = -1;
 
     private final Rows rows;
     int references = 1;

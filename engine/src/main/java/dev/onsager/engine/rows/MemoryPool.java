@@ -45,6 +45,14 @@ public final class MemoryPool implements AutoCloseable {
         return held;
     }
 
+    /** The bytes of the sizes that this run has asked for. */
+    public synchronized long inThisRun() {
+        return classes.entrySet().stream()
+                .filter(entry -> entry.getValue().usedInThisRun)
+                .mapToLong(entry -> entry.getKey() * entry.getValue().count)
+                .sum();
+    }
+
     /** From here on, a request for a new size frees what only earlier runs used. */
     public synchronized void beginRun() {
         classes.values().forEach(sizeClass -> sizeClass.usedInThisRun = false);

@@ -25,7 +25,7 @@ public final class Rows {
     private final long length;
     private final long blocks;
     private final int parts;
-    private final Column ones = new Column(this);
+
     private final List<RowOperation> queue = new ArrayList<>();
     private long sweeps;
 
@@ -34,7 +34,6 @@ public final class Rows {
         this.length = length;
         blocks = Math.ceilDiv(length, Block.ROWS);
         parts = Math.clamp(blocks / 8 * 2, blocks > 1 ? 2 : 1, MAX_PARTS);
-        ones.slot = Column.ONES;
     }
 
     /** The bytes of a column that reaches memory. */
@@ -133,9 +132,10 @@ public final class Rows {
         return dots(new Column[] {x}, y);
     }
 
-    /** The sum of the entries, then the sum of their squares. */
-    public Dots moments(Column x) {
-        return dots(new Column[] {ones, x}, x);
+    public Statistics statistics(Column x) {
+        Statistics statistics = new Statistics(this, x, parts, sweeps);
+        queue.add(statistics);
+        return statistics;
     }
 
     /**
@@ -215,6 +215,7 @@ public final class Rows {
         block.part = part;
         block.repeats = 0;
         for (long index = blocks * part / parts; index < blocks * (part + 1) / parts; index++) {
+            workspace.workers().checkStop();
             block.row = index * Block.ROWS;
             block.count = (int) Math.min(Block.ROWS, length - block.row);
             for (int next = 0; next < operations.length; ) {

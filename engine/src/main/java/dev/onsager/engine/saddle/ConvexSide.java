@@ -14,6 +14,9 @@ public interface ConvexSide extends AutoCloseable {
      */
     Column resolve(Column m, double weight, int series);
 
+    /** Forgets the last solutions, which are no start once they have overflowed. */
+    default void restart() {}
+
     @Override
     void close();
 }

@@ -1,9 +1,9 @@
 package dev.onsager.engine.saddle;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Dots;
 import dev.onsager.engine.rows.Held;
 import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.rows.Statistics;
 import dev.onsager.kernels.Entrywise;
 import dev.onsager.kernels.RandomStream;
 import java.util.function.Function;
@@ -37,8 +37,8 @@ final class Convexity {
                     column.release();
                 }
             }
-            Dots violations = rows.moments(fall.set(rows.apply(Entrywise.LESS, slack.get(), fall.get())));
-            if (violations.get(0, 0) > 0) {
+            Statistics violations = rows.statistics(fall.set(rows.apply(Entrywise.LESS, slack.get(), fall.get())));
+            if (violations.mean() > 0) {
                 throw new Unsolvable(
                         name + " of argmin is not convex: its slope falls somewhere; check its signs and weights");
             }

@@ -5,6 +5,7 @@ import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.Held;
 import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.rows.Statistics;
 import dev.onsager.kernels.Entrywise;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,9 @@ public final class FormulaSide implements ConvexSide {
     /** After a Newton step this small, the error is its square. Next to a kink it is the step itself. */
     private static final double SMOOTH_TOLERANCE = 1e-6, KINK_TOLERANCE = 1e-14;
 
+    /** Shares of a solution, and of its slopes, that are well above the solvers' errors and far below a usual gap. */
+    private static final double NUDGE = 1e-5, ROOM = 1e-7;
+
     /** Queues the values of the formula's nodes. */
     public interface Evaluator {
         Column value(Node captured);
@@ -25,7 +29,11 @@ public final class FormulaSide implements ConvexSide {
     }
 
     /** A kink, and the slopes just to its left and right. */
-    private record Kink(Column place, Column left, Column right) {}
+    private record Kink(Column place, Column left, Column right) {
+        void release() {
+            List.of(place, left, right).forEach(Column::release);
+        }
+    }
 
     private final Rows rows;
     private final Side.Formula formula;
@@ -40,7 +48,9 @@ public final class FormulaSide implements ConvexSide {
         this.conjugate = conjugate;
         this.evaluator = evaluator;
         Convexity.require(rows, formula.name(), this::derivatives);
-        formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink))));
+        try (Held zero = new Held(rows.constant(0))) {
+            formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink), zero.get(), 16 * Math.ulp(1.0))));
+        }
     }
 
     @Override
@@ -76,12 +86,38 @@ public final class FormulaSide implements ConvexSide {
     }
 
     @Override
-    public void close() {
+    public void restart() {
         for (Held start : starts) {
             start.close();
         }
-        for (Kink kink : kinks) {
-            List.of(kink.place, kink.left, kink.right).forEach(Column::release);
+    }
+
+    @Override
+    public void close() {
+        restart();
+        kinks.forEach(Kink::release);
+    }
+
+    /** The entries at which a small move either way would make the slope differ from the one that a solution needs. */
+    double countHolding(Column point, Column needed) {
+        double scale = Math.sqrt(rows.statistics(point).meanSquare()),
+                slopes = Math.sqrt(rows.statistics(needed).meanSquare());
+        try (Held size = new Held(rows.constant(scale));
+                Held left = new Held();
+                Held right = new Held()) {
+            Kink around = kinkAt(point.retain(), size.get(), NUDGE);
+            left.set(rows.combine(ROOM * slopes, new Column[] {around.left}, new double[] {1}));
+            right.set(rows.combine(-ROOM * slopes, new Column[] {around.right}, new double[] {1}));
+            left.set(rows.apply(Entrywise.LESS, left.get(), needed));
+            right.set(rows.apply(Entrywise.LESS, needed, right.get()));
+            left.set(rows.apply(Entrywise.MULTIPLY, left.get(), right.get()));
+            around.release();
+            Column[] here = derivatives(point);
+            here[0].release();
+            right.set(here[1]);
+            Statistics holding = rows.statistics(left.set(
+                    rows.apply(Entrywise.MAXIMUM, left.get(), right.set(rows.apply(Entrywise.SIGN, right.get())))));
+            return Math.rint(holding.mean() * holding.count());
         }
     }
 
@@ -118,8 +154,25 @@ public final class FormulaSide implements ConvexSide {
             if (!conjugate) {
                 return s.retain();
             }
-            // On a kink the slope is whatever the equation needs.
-            return smooth() ? slope.get().retain() : rows.sum(1 / b, m, -1 / b, s);
+            return smooth() ? slope.get().retain() : subgradient(s, m, b);
+        }
+    }
+
+    /**
+     * On a kink the slope is whatever the equation needs, which is (m − s)/b. That cancels when b is small, so it is held
+     * between the slopes on either side of s, which agree wherever there is no kink.
+     */
+    private Column subgradient(Column s, Column m, double b) {
+        Kink around;
+        try (Held size = new Held(rows.apply(Entrywise.ABS, m))) {
+            // A kink with no closed form is only bracketed, to a tolerance relative to s and m.
+            around = kinkAt(s.retain(), size.get(), 4 * KINK_TOLERANCE);
+        }
+        try (Held slope = new Held(rows.sum(1, m, -1, s))) {
+            slope.set(rows.apply(Entrywise.MAXIMUM, slope.set(rows.affine(0, 1 / b, slope.get())), around.left));
+            return rows.apply(Entrywise.MINIMUM, slope.get(), around.right);
+        } finally {
+            around.release();
         }
     }
 
@@ -135,10 +188,11 @@ public final class FormulaSide implements ConvexSide {
         }
     }
 
-    private Kink kinkAt(Column place) {
+    /** Takes the slopes at a distance of {@code share} times |place| + {@code size}. */
+    private Kink kinkAt(Column place, Column size, double share) {
         try (Held gap = new Held(rows.apply(Entrywise.ABS, place));
                 Held beside = new Held()) {
-            gap.set(rows.affine(1e-150, 16 * Math.ulp(1.0), gap.get()));
+            gap.set(rows.combine(1e-150, new Column[] {gap.get(), size}, new double[] {share, share}));
             Column left = slope(beside.set(rows.sum(1, place, -1, gap.get())));
             return new Kink(place, left, slope(beside.set(rows.sum(1, place, 1, gap.get()))));
         }

@@ -22,6 +22,12 @@ final class NewtonCg {
      */
     private static final double FADED = 1e-3, VANISHED = 1e-12;
 
+    /** A weak penalty needs a smaller gradient for the same precision, down to a faint one. Both are shares of the loss. */
+    private static final double WEAK = 1e-3, FAINT = 1e-6;
+
+    /** The relative error of a product, which is largest on a lazy matrix. */
+    private static final double ROUNDING = 1e-12;
+
     private static final double LAST_STEP = 1e-5;
 
     private static final int MAX_STEPS = 100;
@@ -34,6 +40,7 @@ final class NewtonCg {
     private final Rows columnSide;
     private final Held fitted;
     private final Held gradient = new Held();
+    private double penaltyWeight = 1;
     private final Held lossCurvature = new Held(), penaltyCurvature = new Held();
 
     /** The Newton step, and X times it. */
@@ -50,7 +57,6 @@ final class NewtonCg {
     }
 
     void solve(Held u, Held v) {
-        boolean quadratic = loss.quadratic() && penalty.quadratic();
         try (gradient;
                 lossCurvature;
                 penaltyCurvature;
@@ -59,34 +65,67 @@ final class NewtonCg {
             if (fitted.isEmpty()) {
                 fitted.set(x.times(v.get()));
             }
-            double scale = 0;
-            double mostCurvature = 0;
-            boolean settled = false;
-            for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
-                scale = Math.max(scale, differentiate(u, v.get()));
-                double size = norm(gradient.get());
-                double curvature = norm(lossCurvature.get()) + norm(penaltyCurvature.get());
-                mostCurvature = Math.max(mostCurvature, curvature);
-                boolean stationary = size <= TOLERANCE * scale;
-                if (!Double.isFinite(size) || (stationary && curvature < VANISHED * mostCurvature)) {
-                    throw Unsolvable.illPosed("diverged");
-                }
-                if (quadratic || stationary) {
-                    requireUnique();
-                }
-                if (stationary && (settled || curvature >= FADED * mostCurvature)) {
-                    return;
-                }
-                double forcing =
-                        Math.clamp(size / scale, stationary ? 0 : Math.min(0.1, TOLERANCE * scale / size / 2), 0.1);
-                conjugateGradients(quadratic ? TOLERANCE * scale / 2 : forcing * size);
-                double length = quadratic ? 1 : lineSearch(v.get());
-                v.update(1, length, step.get());
-                fitted.update(1, length, fittedStep.get());
-                settled = length * norm(step.get()) <= LAST_STEP * norm(v.get());
+            minimise(u, v);
+            double share = penaltyShare();
+            if (share < FAINT) {
+                // The penalty alone chooses among the interpolating solutions, but its pull is lost in rounding. Any
+                // small
+                // multiple of it makes the same choice, and the true one then has only the fit to correct.
+                penaltyWeight = FAINT / share;
+                minimise(u, v);
+                penaltyWeight = 1;
+                minimise(u, v);
             }
         }
+    }
+
+    private void minimise(Held u, Held v) {
+        boolean quadratic = loss.quadratic() && penalty.quadratic();
+        double scale = 0;
+        double mostCurvature = 0;
+        boolean settled = false;
+        for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
+            scale = Math.max(scale, differentiate(u, v.get()));
+            double size = norm(gradient.get());
+            double curvature = norm(lossCurvature.get()) + norm(penaltyCurvature.get());
+            mostCurvature = Math.max(mostCurvature, curvature);
+            double target =
+                    Math.max(TOLERANCE * scale * Math.clamp(penaltyShare() / WEAK, FAINT / WEAK, 1), roundingError());
+            boolean stationary = size <= target;
+
+            if (!Double.isFinite(size) || (stationary && curvature < VANISHED * mostCurvature)) {
+                throw Unsolvable.illPosed("diverged");
+            }
+            if (quadratic || stationary) {
+                requireUnique();
+            }
+            if (stationary && (settled || curvature >= FADED * mostCurvature)) {
+                return;
+            }
+            double forcing = Math.clamp(size / scale, stationary ? 0 : Math.min(0.1, target / size / 2), 0.1);
+            conjugateGradients(quadratic ? target / 2 : forcing * size);
+            double length = quadratic ? 1 : lineSearch(v.get());
+            v.update(1, length, step.get());
+            fitted.update(1, length, fittedStep.get());
+            settled = length * norm(step.get()) <= LAST_STEP * norm(v.get());
+        }
         throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " Newton steps");
+    }
+
+    /** With fewer rows than columns, the penalty's curvature beside the loss's. Otherwise the loss can do alone: 1. */
+    private double penaltyShare() {
+        double share = rowSide.length() >= columnSide.length()
+                ? 1
+                : columnSide.statistics(penaltyCurvature.get()).mean()
+                        / (rowSide.statistics(lossCurvature.get()).mean() * x.norm() * x.norm());
+        return share > 0 ? share : 1;
+    }
+
+    /** What the last digits of Xv do to the gradient. */
+    private double roundingError() {
+        try (Held moved = new Held(rowSide.apply(Entrywise.MULTIPLY, lossCurvature.get(), fitted.get()))) {
+            return ROUNDING * x.norm() * norm(moved.get());
+        }
     }
 
     /** Sets u, the gradient and the curvatures, and returns the size of the gradient's two terms. */
@@ -95,10 +134,10 @@ final class NewtonCg {
         u.set(ofLoss[0]);
         lossCurvature.set(ofLoss[1]);
         Column[] ofPenalty = penalty.derivatives(v);
-        penaltyCurvature.set(ofPenalty[1]);
+        penaltyCurvature.set(columnSide.affine(0, penaltyWeight, penaltyCurvature.set(ofPenalty[1])));
         try (Held slope = new Held(ofPenalty[0])) {
-            double size = norm(gradient.set(x.transposedTimes(u.get()))) + norm(slope.get());
-            gradient.update(1, 1, slope.get());
+            double size = norm(gradient.set(x.transposedTimes(u.get()))) + penaltyWeight * norm(slope.get());
+            gradient.update(1, penaltyWeight, slope.get());
             // Without a penalty the first term vanishes too; u shows what it is a sum of.
             return Math.max(size, x.norm() * norm(u.get()) / 4);
         }
@@ -162,7 +201,7 @@ final class NewtonCg {
         double length = 1;
         for (int attempt = 0; attempt < 100; attempt++) {
             double slope = slopeAlong(loss, fitted.get(), length, fittedStep.get())
-                    + slopeAlong(penalty, v, length, step.get());
+                    + penaltyWeight * slopeAlong(penalty, v, length, step.get());
             if (slope >= -start / 2 && slope <= start / 10) {
                 break;
             }

@@ -14,6 +14,9 @@ final class PrimalDual {
     /** The last step, relative to the solution, in the method's own norm. */
     private static final double TOLERANCE = 1e-9;
 
+    /** The force on v that counts as none, as a share of ‖X‖‖u‖; and the step that is only rounding error. */
+    private static final double PULL = 1e-6, ROUNDING = 1e-15;
+
     private static final int MAX_STEPS = 100_000;
 
     /** A restart comes when the step has shrunk to this share, or after this share of all steps so far. */
@@ -55,11 +58,14 @@ final class PrimalDual {
             double first = 0;
             for (int k = 1; ; k++) {
                 step(uAt.get(), vAt.get(), u, v);
-                double change = size(distance(u.get(), uAt.get()), distance(v.get(), vAt.get()));
+                double move = distance(v.get(), vAt.get()), change = size(distance(u.get(), uAt.get()), move);
                 if (!Double.isFinite(change)) {
                     throw Unsolvable.illPosed("diverged");
                 }
-                if (change <= TOLERANCE * size(norm(u.get()), norm(v.get()))) {
+                double size = size(norm(u.get()), norm(v.get()));
+                // Under a faint penalty u is tiny, and v creeps towards the minimum in steps that are as small.
+                boolean pulled = balance * move > PULL * norm(u.get()) && change > ROUNDING * size;
+                if (change <= TOLERANCE * size && !pulled) {
                     return -1;
                 }
                 first = k == 1 ? change : first;

@@ -31,22 +31,25 @@ public final class SaddleSolver {
         } else {
             fitted.close();
             new PrimalDual(x, rowSide, columnSide).solve(u, v);
-            if (rowSide instanceof FormulaSide loss
-                    && columnSide instanceof FormulaSide penalty
-                    && isFlatBeyond(loss, penalty)) {
-                throw Unsolvable.illPosed("has a whole ray of minima");
+            if (rowSide instanceof FormulaSide loss && columnSide instanceof FormulaSide penalty) {
+                requireUnique(loss, penalty);
             }
         }
         return new Column[] {u.get().retain(), v.get().retain()};
     }
 
-    /** Whether twice the solution is a minimum too, as for the hinge loss on separable data. */
-    private boolean isFlatBeyond(FormulaSide loss, FormulaSide penalty) {
-        try (Held twice = new Held(penalty.rows().affine(0, 2, v.get()));
-                Held slope = new Held(penalty.slope(twice.get()))) {
-            return norm(slope.get()) == 0
-                    && norm(v.get()) > 0
-                    && norm(slope.set(loss.slope(twice.set(x.times(twice.get()))))) == 0;
+    /**
+     * A minimum is unique only if the rows and columns that hold it in place are at least as many as its entries. One holds
+     * it if its function curves there, or has a kink whose range of slopes contains the needed one with room on both sides.
+     */
+    private void requireUnique(FormulaSide loss, FormulaSide penalty) {
+        try (Held point = new Held(x.times(v.get()));
+                Held slope = new Held(x.transposedTimes(u.get()))) {
+            slope.set(penalty.rows().affine(0, -1, slope.get()));
+            double rows = loss.countHolding(point.get(), u.get()), columns = penalty.countHolding(v.get(), slope.get());
+            if (rows + columns < (double) penalty.rows().length()) {
+                throw Unsolvable.illPosed("has more than one minimum");
+            }
         }
     }
 

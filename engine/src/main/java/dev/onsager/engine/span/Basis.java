@@ -28,18 +28,19 @@ public final class Basis {
         members.add(direction);
     }
 
-    /** Projects twice, which is enough. A remainder up to {@code negligible} times the vector's length counts as 0. */
+    /** Projects for as long as that halves the remainder. A remainder up to {@code negligible} times the vector's length counts as 0. */
     public Split split(double[] vector, double negligible) {
         double norm = Coordinates.norm(vector);
         double[] along = Coordinates.dots(members, vector);
         double[] rest = Coordinates.plus(vector, -1, members, along);
-        if (Coordinates.norm(rest) < norm / 2) {
+        double length = Coordinates.norm(rest);
+        for (double before = norm; length < before / 2 && length > negligible * norm; length = Coordinates.norm(rest)) {
+            before = length;
             double[] again = Coordinates.dots(members, rest);
             rest = Coordinates.plus(rest, -1, members, again);
             along = Coordinates.plus(along, 1, again);
         }
-        double length = Coordinates.norm(rest);
-        return length > negligible * norm && length > Span.SMALLEST
+        return length > negligible * norm && length > Double.MIN_NORMAL / Span.NEGLIGIBLE
                 ? new Split(along, Coordinates.times(1 / length, rest), length)
                 : new Split(along, new double[0], 0);
     }

@@ -13,7 +13,13 @@ public final class Coordinates {
     }
 
     public static double norm(double[] x) {
-        return Math.sqrt(dot(x, x));
+        double norm = Math.sqrt(dot(x, x));
+        if (norm < 0x1p-400) {
+            // The squares have underflowed.
+            double[] scaled = times(0x1p600, x);
+            return Math.sqrt(dot(scaled, scaled)) * 0x1p-600;
+        }
+        return norm;
     }
 
     public static double[] times(double a, double[] x) {

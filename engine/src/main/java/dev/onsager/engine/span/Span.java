@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * the span is stored twice.
  */
 public final class Span {
-    /** A remainder below this share of a vector is no new direction; with 10⁻¹⁴, rounding errors would pass for one. */
-    public static final double NEGLIGIBLE = 1e-12;
+    /** A remainder below this share of a vector is rounding error, and no new direction. */
+    public static final double NEGLIGIBLE = 0x1p-48;
 
     /** A span that takes no more vectors than this keeps no anchors, which would cost a large run a column each. */
     public static final int SHORT_RUN = 12;
 
-    /** Shorter vectors count as zero, since their squares lose digits to underflow. */
-    static final double SMALLEST = 1e-140;
+    /** The squares of shorter remainders lose digits to underflow, so a vector anywhere near this is scaled up first. */
+    private static final double SMALLEST = 1e-140, TINY = SMALLEST / NEGLIGIBLE;
 
     /**
      * One pass gives a remainder's squared length by Pythagoras. If that is the share s of the vector's, the coordinates
@@ -143,6 +143,12 @@ public final class Span {
             Arrays.stream(anchors).forEach(Anchor::drop);
             return absorbAll(vectors);
         }
+        double largest = Coordinates.norm(coordinates[0]) < TINY
+                ? rows.statistics(vectors[0]).largestMagnitude()
+                : 0;
+        if (largest > 0) {
+            return absorbScaled(vectors, Math.scalb(1.0, Math.getExponent(largest)));
+        }
         absorbed++;
         for (int i = 0; absorbed > SHORT_RUN && i < vectors.length; i++) {
             if (taken.get(i).coordinates.length > taken.get(i).sizeBefore) {
@@ -150,6 +156,14 @@ public final class Span {
             }
         }
         return coordinates;
+    }
+
+    /** The second of two vectors may be far larger than the first, so each has a turn of its own. */
+    private double[][] absorbScaled(Column[] vectors, double unit) {
+        try (Held scaled = new Held(rows.affine(0, 1 / unit, vectors[0]))) {
+            double[] first = Coordinates.times(unit, absorb(scaled.get()));
+            return vectors.length == 1 ? new double[][] {first} : new double[][] {first, absorb(vectors[1])};
+        }
     }
 
     private List<Candidate> takeIn(List<Column> vectors, int gaussians) {

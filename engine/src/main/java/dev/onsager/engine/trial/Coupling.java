@@ -13,6 +13,9 @@ import java.util.List;
  * each new column of Q turns the real matrix into a Gaussian column z that is independent of all before it.
  */
 final class Coupling {
+    /** An operand with less than this share left over has R = 0 on the diagonal. */
+    private static final double DEPENDENT = 1e-12;
+
     final Direction direction;
 
     /** The columns of Q at unit length. */
@@ -43,11 +46,11 @@ final class Coupling {
 
     /** Adds an operand, and returns the new member of the basis. */
     double[] extend(double[] operand) {
-        Basis.Split split = basis.split(operand, Span.NEGLIGIBLE);
+        Basis.Split split = basis.split(operand, DEPENDENT);
         operands.add(operand);
         factor.add(split.column());
         while (split.length() == 0) {
-            split = basis.split(standardBasisVector(nextFallback++), Math.sqrt(Span.NEGLIGIBLE));
+            split = basis.split(standardBasisVector(nextFallback++), Math.sqrt(DEPENDENT));
         }
         basis.add(split.direction());
         return split.direction();

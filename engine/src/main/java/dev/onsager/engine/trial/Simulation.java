@@ -31,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One trial: the method on real matrices, and if coupled, its comparison process in lockstep on the same ones. */
@@ -113,6 +114,16 @@ final class Simulation implements Meaning {
         return draw.law() == Law.NORMAL
                 ? rows(length).generate(stream::normals)
                 : Draws.fromUniforms(draw, rows(length), stream::uniforms);
+    }
+
+    @Override
+    public DoubleSupplier mean(Node mean, Column vector) {
+        return vector.rows().statistics(vector)::mean;
+    }
+
+    @Override
+    public boolean checksTrackedScalars() {
+        return true;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.onsager.engine.trial;
 
 import dev.onsager.engine.Options;
+import dev.onsager.engine.Progress;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.Machine;
@@ -50,8 +51,8 @@ public final class Trials {
         return machine.width(options.trials(), footprint.bytes()) * footprint.bytes();
     }
 
-    public List<Trial> run(@Nullable Prediction prediction, int first) {
-        if (prediction == null && plan.predictable()) {
+    public List<Trial> run(@Nullable Prediction prediction, int first, int count, Progress listener) {
+        if (prediction == null && (coupled || plan.debiases())) {
             throw new IllegalArgumentException("the trials of this program need its prediction");
         }
         Map<String, Evolution> own = prediction == null ? Map.of() : prediction.evolution();
@@ -60,28 +61,27 @@ public final class Trials {
                 ? own
                 : prediction.mismatch().imposed();
         Simulation.Setting setting = new Simulation.Setting(plan, footprint, own, coupled ? comparison : null);
-        return machine.run(
-                options.trials(), footprint.bytes(), "trials", options.progress(), (index, workspace, progress) -> {
-                    int trial = first + index;
-                    return Executor.run(
-                            plan,
+        return machine.run(count, footprint.bytes(), "trials", listener, (index, workspace, progress) -> {
+            int trial = first + index;
+            return Executor.run(
+                    plan,
+                    workspace,
+                    () -> new Simulation(
+                            setting,
                             workspace,
-                            () -> new Simulation(
-                                    setting,
-                                    workspace,
-                                    new Streams(options.seed(), trial),
-                                    trial == 0 ? options.arrays() : null),
-                            share -> progress.accept(storage() == Storage.LAZY ? share * share : share),
-                            (simulation, executor) -> {
-                                Trial result = new Trial(
-                                        trial,
-                                        executor.scalars(),
-                                        coupled ? executor.squaredDistances() : Map.of(),
-                                        boundTerms(theorems, simulation));
-                                simulation.finish();
-                                return result;
-                            });
-                });
+                            new Streams(options.seed(), trial),
+                            trial == 0 ? options.arrays() : null),
+                    share -> progress.accept(storage() == Storage.LAZY ? share * share : share),
+                    (simulation, executor) -> {
+                        Trial result = new Trial(
+                                trial,
+                                executor.scalars(),
+                                coupled ? executor.squaredDistances() : Map.of(),
+                                boundTerms(theorems, simulation));
+                        simulation.finish();
+                        return result;
+                    });
+        });
     }
 
     private static double[] boundTerms(@Nullable Theorems theorems, Simulation simulation) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SpanTest {
     /** Ten times the share of a vector that the span may drop as negligible. */
-    private static final double TOLERANCE = 10 * Span.NEGLIGIBLE;
+    private static final double TOLERANCE = 10 * 1e-12;
 
     /** Feeds in pairs whose new parts range from 1 to 10⁻¹⁶ of their length, between fresh Gaussian vectors. */
     @ParameterizedTest

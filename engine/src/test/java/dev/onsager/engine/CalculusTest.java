@@ -12,10 +12,12 @@ import static dev.onsager.engine.program.Functions.softplus;
 import static dev.onsager.engine.program.Functions.sqrt;
 import static dev.onsager.engine.program.Functions.where;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.onsager.engine.program.Expr;
+import dev.onsager.engine.program.Functions;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Model;
 import dev.onsager.engine.program.Operator;
@@ -71,12 +73,39 @@ class CalculusTest {
                 x -> sign(x.minus(3)),
                 x -> abs(x).greaterThan(1).times(x),
                 x -> apply(Entrywise.ROUND, x),
-                x -> where(x.lessThan(0), x, x.plus(1e-6)));
+                x -> where(x.lessThan(0), x, x.plus(1e-6)),
+                x -> where(abs(x.minus(10)).lessThan(2), x.constant(0), x),
+                x -> where(abs(x.minus(1e12)).lessThan(1e3), x.constant(0), x),
+                x -> x.minus(7).pow(2).lessThan(1e-8),
+                x -> Functions.sin(x).greaterThan(0.999),
+                x -> sign(x).times(1e-30),
+                x -> x.over(abs(x)),
+                x -> sign(Functions.maximum(x, x.constant(0))),
+                x -> apply(Entrywise.EQUAL, Functions.soft(x, x.constant(1)), x.constant(0)));
         for (UnaryOperator<Expr> function : jumping) {
             assertThatThrownBy(() -> slope(function))
                     .isInstanceOf(InvalidProgramException.class)
                     .hasMessageContaining("jumps");
         }
+    }
+
+    /** Each switches branch, or divides by 0, somewhere. */
+    @Test
+    void continuousFunctionsAreNotTakenForJumps() {
+        List<UnaryOperator<Expr>> continuous = List.of(
+                x -> where(Functions.sin(x).greaterThan(0), Functions.sin(x), x.constant(0)),
+                x -> where(
+                        Functions.exp(x).minus(1).greaterThan(0),
+                        Functions.exp(x).minus(1),
+                        x),
+                x -> where(
+                        apply(Entrywise.EQUAL, x, x.constant(0)),
+                        x.constant(1),
+                        Functions.sin(x).over(x)),
+                x -> sign(x).times(Functions.maximum(abs(x).minus(1e-20), x.constant(0)))
+                        .times(1e9),
+                x -> x.constant(1).over(x.minus(100)));
+        assertThat(continuous).allSatisfy(function -> assertThatNoException().isThrownBy(() -> slope(function)));
     }
 
     @Test

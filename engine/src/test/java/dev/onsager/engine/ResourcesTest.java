@@ -2,16 +2,25 @@ package dev.onsager.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
+import dev.onsager.engine.program.Functions;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
+import dev.onsager.engine.result.Track;
 import dev.onsager.engine.result.Trial;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -104,6 +113,56 @@ class ResourcesTest {
                     .usingRecursiveComparison()
                     .ignoringFields("seconds")
                     .isEqualTo(onsager.couple(program, options));
+        }
+    }
+
+    /** The trials are more than one group. The expected values are computed in two passes over all of them. */
+    @Test
+    void trialsInGroupsGiveThePlainMeanAndError() {
+        Program program = Program.of(p -> p.track("r", Functions.mean(p.uniform(4))));
+        Options options = Options.DEFAULT.withTrials(50_000);
+        try (Onsager onsager = Onsager.open(2, GIB)) {
+            double[] values = onsager.trials(Run.SIMULATE, program, null, 0, options).stream()
+                    .mapToDouble(trial -> trial.scalars().get("r")[0])
+                    .toArray();
+            double mean = Arrays.stream(values).sum() / values.length;
+            double se = Math.sqrt(
+                    Arrays.stream(values).map(x -> (x - mean) * (x - mean)).sum()
+                            / values.length
+                            / (values.length - 1));
+            Track track = onsager.simulate(program, options).track("r");
+            // A sum of k terms is good to k·ε.
+            assertThat(track.simulated()[0] / mean).isCloseTo(1, within(values.length * 0x1p-53));
+            assertThat(track.simulatedSe()[0] / se).isCloseTo(1, within(values.length * 0x1p-53));
+        }
+    }
+
+    /** The first caller's product would take hours, so the test ends only if both are cancelled. */
+    @Test
+    @Timeout(120)
+    void aStreamedProductAndACallerThatWaitsForItCanBeCancelled() throws Exception {
+        CountDownLatch multiplying = new CountDownLatch(1);
+        Program program = Program.of(p -> p.track(
+                "x",
+                p.goe("A", 3_000_000)
+                        .times(Functions.whole(
+                                "signal",
+                                (_, out) -> {
+                                    out.fill((byte) 0);
+                                    multiplying.countDown();
+                                },
+                                p.ones(3_000_000)))));
+        try (Onsager onsager = Onsager.open(2, 4 * GIB);
+                ExecutorService callers = Executors.newCachedThreadPool()) {
+            Future<?> first = callers.submit(() ->
+                    onsager.trials(Run.SIMULATE, program, null, 0, Options.DEFAULT.withStorage(Storage.STREAMED)));
+            multiplying.await();
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(() -> onsager.predict(program, Options.DEFAULT))
+                    .isInstanceOf(CancellationException.class);
+            assertThat(Thread.interrupted()).isTrue();
+            Thread.sleep(500);
+            assertThat(first.cancel(true)).isTrue();
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -84,23 +85,32 @@ class CouplingProperties extends Generated {
         assertIdentityTen(saved, saved.get("A.Z"));
     }
 
-    /** A lazy matrix is never whole, so this takes AQ from identity (10), and checks it on the method's first product. */
+    /**
+     * A lazy matrix is never whole, but the method's own products are known. The two broken couplings have a wrong
+     * correction in their last column, on the diagonal and above it.
+     */
     @Property(tries = 30, seed = Runs.SEED)
-    void identityTenHoldsOnEveryStorage(
+    void identityTenHoldsOnEveryStorageAndFailsForAnotherZ(
             @ForAll("lipschitz") Method method,
             @ForAll("storage") Storage storage,
             @ForAll @IntRange(min = 6, max = 300) int n,
             @ForAll long seed) {
         Saved saved = new Saved();
-        Runs.ENGINE.couple(method.onGoe(n), Runs.options(storage, seed).withArrays(saved));
-        RealMatrix aq = impliedProducts(saved, saved.get("A.Z"));
-        Runs.assertClose(
-                "Af₁",
-                aq.multiply(saved.get("A.R")).getColumnMatrix(0),
-                saved.get("x").getColumnMatrix(0),
-                ROUNDING);
-        RealMatrix compressed = saved.get("A.Q").transposeMultiply(aq);
-        Runs.assertClose("QᵀAQ is symmetric", compressed.transpose(), compressed, ROUNDING);
+        Runs.ENGINE.couple(
+                method.withOperands(n, false), Runs.options(storage, seed).withArrays(saved));
+        RealMatrix q = saved.get("A.Q"), z = saved.get("A.Z"), x = saved.get("x");
+        Consumer<RealMatrix> check = candidate ->
+                assertIdentityTen(q, candidate, saved.get("A.prime"), saved.get("f"), x.subtract(method.drift(x)));
+        check.accept(z);
+        int last = method.steps() - 1;
+        for (int along : new int[] {last, 0}) {
+            RealMatrix broken = z.copy();
+            broken.setColumnVector(
+                    last, z.getColumnVector(last).add(q.getColumnVector(along).mapMultiply(1e-4)));
+            assertThatExceptionOfType(AssertionError.class)
+                    .isThrownBy(() -> check.accept(broken))
+                    .withMessageContaining("identity (10)");
+        }
     }
 
     @Property(tries = 10, seed = Runs.SEED)
@@ -130,14 +140,26 @@ class CouplingProperties extends Generated {
 
     private static void assertIdentityTen(Saved saved, RealMatrix z) {
         Runs.assertClose(
-                "identity (10)", impliedProducts(saved, z), saved.get("A").multiply(saved.get("A.Q")), ROUNDING);
+                "identity (10)",
+                impliedProducts(saved.get("A.Q"), z, saved.get("A.prime")),
+                saved.get("A").multiply(saved.get("A.Q")),
+                ROUNDING);
+    }
+
+    /** Without A itself: it is symmetric, so (AQ)ᵀF = Qᵀ(AF) for any operands F whose products are known. */
+    static void assertIdentityTen(
+            RealMatrix q, RealMatrix z, RealMatrix prime, RealMatrix operands, RealMatrix products) {
+        Runs.assertClose(
+                "identity (10)",
+                impliedProducts(q, z, prime).transposeMultiply(operands),
+                q.transposeMultiply(products),
+                ROUNDING);
     }
 
     /** AQ according to Z = AQ − QZᵀQ/n + QA′. */
-    private static RealMatrix impliedProducts(Saved saved, RealMatrix z) {
-        RealMatrix q = saved.get("A.Q");
+    private static RealMatrix impliedProducts(RealMatrix q, RealMatrix z, RealMatrix prime) {
         return z.add(q.multiply(
-                z.transposeMultiply(q).scalarMultiply(1.0 / q.getRowDimension()).subtract(saved.get("A.prime"))));
+                z.transposeMultiply(q).scalarMultiply(1.0 / q.getRowDimension()).subtract(prime)));
     }
 
     private static void assertFactors(Saved saved, String direction) {

@@ -110,4 +110,11 @@ class OwnDataTest {
         Program program = Program.of(Script.parse("track('r', sum(goe('a.npy') @ ones(2)))", folder));
         assertThat(Programs.simulate(program).track("r").simulated()).containsExactly(10);
     }
+
+    @Test
+    void theNotesSayWhatALoadedMatrixMeansForThePredictionAndTheTrials() {
+        Program program = Program.of(Script.parse("track('r', mean((gaussian('rows.npy') @ normal(3))**2))", folder));
+        assertThat(String.join(" ", Programs.simulate(program).notes()))
+                .contains("that of a Gaussian matrix", "All trials share");
+    }
 }

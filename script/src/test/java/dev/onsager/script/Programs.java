@@ -47,4 +47,9 @@ final class Programs {
             return onsager.simulate(program, Options.DEFAULT.withParticles(1 << 14));
         }
     }
+
+    /** One of the programs in the test resources. */
+    static Program hard(String name, Map<String, Double> parameters) {
+        return Program.of(Script.read(Path.of("src/test/resources/hard", name + ".ons")), parameters);
+    }
 }

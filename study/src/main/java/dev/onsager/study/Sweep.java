@@ -155,10 +155,11 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
                     parameters, null, files.read(units.getLast()).outcome().failure());
         }
         Prediction prediction = files.read(units.getFirst()).outcome().prediction();
-        List<Trial> trials = new ArrayList<>();
-        units.stream()
+        // A point may have millions of trials, so its files are read one at a time.
+        Iterable<Trial> trials = () -> units.stream()
                 .skip(1)
-                .forEach(unit -> trials.addAll(files.read(unit).outcome().trials()));
+                .flatMap(unit -> files.read(unit).outcome().trials().stream())
+                .iterator();
         Result whole = engine.summarise(run, family.at(parameters), prediction, trials, options);
         Result light = new Result(
                 whole.parameters(),

@@ -29,7 +29,14 @@ class FormatTest {
                 Map.of("X.T", new Evolution(new double[][] {values, {}}, new double[][] {{}, values}));
         Prediction prediction = new Prediction(
                 1L << 34,
-                Map.of("q", new PredictedTrack(values, values, values, new boolean[] {true, false})),
+                Map.of(
+                        "q",
+                        new PredictedTrack(
+                                values,
+                                values,
+                                values,
+                                new boolean[] {true, false},
+                                new PredictedTrack.Withheld(3, 4, "why"))),
                 evolution,
                 List.of(new Prediction.Response(0.1, -0.0, 1e-310, 3)),
                 Math.PI,

@@ -50,7 +50,7 @@ class ThresholdTest {
 
     @Test
     void aThresholdThatTheHorizonDoesNotMoveHasASmallError() {
-        ThresholdResult found = search(family(LINEAR), "gain=0.3:1.9", "norm>1").find(engine);
+        ThresholdResult found = search(family(LINEAR), "gain=0.3:1.8", "norm>1").find(engine);
         assertThat(found.holdsBelow()).isFalse();
         assertThat(found.threshold()).isCloseTo(1, within(found.error()));
         // Half a bracket, and three times the first stride of the longer search.

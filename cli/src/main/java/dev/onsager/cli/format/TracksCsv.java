@@ -42,7 +42,7 @@ public final class TracksCsv {
                     t + 1,
                     predicted == null ? null : at(predicted.values(), t),
                     predicted == null ? null : at(predicted.se(), t),
-                    predicted == null || !predicted.has(t) ? null : predicted.atFloor()[t],
+                    (predicted != null && predicted.has(t)) ? predicted.atFloor()[t] : null,
                     at(track.simulated(), t),
                     at(track.simulatedSe(), t),
                     null,

@@ -36,7 +36,7 @@ final class Samples {
     static Track track(double... values) {
         int steps = values.length;
         return new Track(
-                new PredictedTrack(values, new double[steps], new double[steps], new boolean[steps]),
+                new PredictedTrack(values, new double[steps], new double[steps], new boolean[steps], null),
                 Arrays.stream(values).map(v -> 1.01 * v).toArray(),
                 Arrays.stream(values).map(v -> 0.02 * Math.abs(v)).toArray(),
                 0);

@@ -8,15 +8,15 @@ import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.span.Coordinates;
 import dev.onsager.kernels.Entrywise;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntPredicate;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +39,6 @@ final class Fluctuations {
         static final Probe NONE = new Probe(Set.of(), Set.of(), 0, 0);
     }
 
-    /** Overlaps below this are the particles' own noise, so they count as 0, and a probe's overlap is no smaller. */
-    static final double LEAST_OVERLAP = 3e-3;
-
     /** Probes of one sign each that stray at random. With four, a third of the mean square is rarely missed. */
     private static final int RANDOM_PAIRS = 4;
 
@@ -53,14 +50,26 @@ final class Fluctuations {
     /** A move is amplified beyond this many times what independent entries would give. */
     private static final double AMPLIFIED = 5;
 
+    private final Plan plan;
     private final double[] values;
     private final double[] sizes;
-    private final Set<Node> means, orphans = new HashSet<>();
+    private final Set<Node> means;
 
-    /** For each value, the first vanishing scalar or orphan that it depends on. */
+    /** For each value, the first vanishing scalar or magnified orphan that it depends on. */
     private final @Nullable Node[] sources;
 
-    Fluctuations(Plan plan, List<Outcome> outcomes, Map<String, Evolution> evolution) {
+    private final Map<Node, Orphan> orphans = new LinkedHashMap<>();
+
+    /** The probes that ran, and the population that they are compared with. */
+    private List<Outcome> probes = List.of();
+
+    private double[] twin = {};
+
+    /** The operand of a direction's product number {@code index}. */
+    private record Orphan(Direction direction, int index) {}
+
+    Fluctuations(Plan plan, List<Outcome> outcomes, Map<String, Evolution> evolution, long particles) {
+        this.plan = plan;
         values = Outcome.pooledScalars(plan, outcomes);
         sizes = new double[plan.nodeCount()];
         plan.scalars().forEach(node -> sizes[node.id()] = size(node, outcomes));
@@ -70,11 +79,44 @@ final class Fluctuations {
                 .filter(input -> !input.isVector() && Math.abs(values[input.id()]) < sizes[input.id()] / 2)
                 .toList();
         means = new HashSet<>(Walk.ancestors(vanishing, node -> !node.isVector()));
-        plan.products()
-                .forEach((direction, products) ->
-                        findOrphans(direction, products, Objects.requireNonNull(evolution.get(direction.name()))));
         sources = new Node[plan.nodeCount()];
-        Stream.concat(vanishing.stream(), orphans.stream()).forEach(node -> sources[node.id()] = node);
+        vanishing.forEach(node -> sources[node.id()] = node);
+        for (Direction direction : plan.products().keySet()) {
+            double noise = Math.max(3 / Math.sqrt((double) particles), chanceOverlap(direction.columns()) / 2);
+            findOrphans(
+                    direction,
+                    Objects.requireNonNull(evolution.get(direction.name())).omegaColumns(),
+                    noise);
+        }
+    }
+
+    /** The overlap of two independent vectors, kept above the particles' own noise and small enough to act linearly. */
+    static double chanceOverlap(long length) {
+        return Math.clamp(1 / Math.sqrt((double) length), 3e-3, 3e-2);
+    }
+
+    /** How far a scalar would stray in one trial if the entries behind it were independent. */
+    double size(Node scalar) {
+        return sizes[scalar.id()];
+    }
+
+    /**
+     * Runs the probes, if anything vanishes.
+     *
+     * @param runner gives the outcomes of those that do not fail, in order
+     */
+    void probe(Function<List<Probe>, List<Outcome>> runner) {
+        int pairs = means.isEmpty() ? Math.min(1, orphans.size()) : RANDOM_PAIRS;
+        if (pairs == 0) {
+            return;
+        }
+        Stream<Probe> all = IntStream.range(0, 2 * pairs)
+                .mapToObj(i -> new Probe(means, orphans.keySet(), i % 2 == 0 ? 1 : -1, i / 2));
+        List<Outcome> outcomes =
+                runner.apply(Stream.concat(Stream.of(Probe.NONE), all).toList());
+        twin = outcomes.getFirst().scalars();
+        probes = outcomes.subList(1, outcomes.size());
+        orphans.forEach(this::markIfMagnified);
         for (Node node : plan.nodes()) {
             node.inputs().stream()
                     .map(input -> sources[input.id()])
@@ -84,30 +126,17 @@ final class Fluctuations {
         }
     }
 
-    /** How far a scalar would stray in one trial if the entries behind it were independent. */
-    double size(Node scalar) {
-        return sizes[scalar.id()];
-    }
-
-    /** The probes to run; none if nothing vanishes. */
-    List<Probe> probes() {
-        int pairs = means.isEmpty() ? Math.min(1, orphans.size()) : RANDOM_PAIRS;
-        return IntStream.range(0, 2 * pairs)
-                .mapToObj(i -> new Probe(means, orphans, i % 2 == 0 ? 1 : -1, i / 2))
-                .toList();
-    }
-
     /** What a scalar's error must allow for: the shift of its expectation, where that is no small part of it. */
-    double allowance(Node scalar, Outcome twin, List<Outcome> probes) {
-        DoubleSummaryStatistics moves = moves(scalar, twin, probes);
-        return largest(moves) > MATERIAL * Math.abs(values[scalar.id()]) ? MARGIN * Math.abs(moves.getAverage()) : 0;
+    double allowance(Node scalar) {
+        DoubleSummaryStatistics moves = moves(scalar);
+        return largest(moves) > MATERIAL * magnitude(scalar) ? MARGIN * Math.abs(moves.getAverage()) : 0;
     }
 
     /** Why a scalar has no prediction; null if it has one. Entries are of order 1, so beside that a move may be small. */
     @Nullable
-    String doubt(Node scalar, Outcome twin, List<Outcome> probes) {
-        DoubleSummaryStatistics moves = moves(scalar, twin, probes);
-        double size = Math.abs(values[scalar.id()]), shift = Math.abs(moves.getAverage());
+    String doubt(Node scalar) {
+        DoubleSummaryStatistics moves = moves(scalar);
+        double size = magnitude(scalar), shift = Math.abs(moves.getAverage());
         boolean shifted = shift > MATERIAL * Math.max(MATERIAL, size);
         boolean magnified = largest(moves) > Math.max(MATERIAL * Math.max(1, size), AMPLIFIED * size(scalar));
         Node source = sources[scalar.id()];
@@ -115,17 +144,42 @@ final class Fluctuations {
             return null;
         }
         return source.origin()
-                .describe((source.isVector() ? "the overlap of later operands with that of " : "") + source.describe()
+                .describe((source.isVector() ? "the method's overlap with the operand of " : "") + source.describe()
                         + " is 0 in the limit of large n, and the program magnifies its fluctuation of order 1/√n."
                         + " Start with some overlap, or leave out the factor of √n; or read the simulation");
     }
 
+    /** Where the particles' noise decides a value, as in 1/mean, it is the twin's that the moves must be set against. */
+    private double magnitude(Node scalar) {
+        return probes.isEmpty() ? 0 : Math.min(Math.abs(values[scalar.id()]), Math.abs(twin[scalar.id()]));
+    }
+
     /** A probe that leaves a function's domain, as by the root of a mean that is 0, says nothing. */
-    private static DoubleSummaryStatistics moves(Node scalar, Outcome twin, List<Outcome> probes) {
+    private DoubleSummaryStatistics moves(Node scalar) {
         return probes.stream()
-                .mapToDouble(probe -> probe.scalars()[scalar.id()] - twin.scalars()[scalar.id()])
+                .filter(_ -> sources[scalar.id()] != null)
+                .mapToDouble(probe -> probe.scalars()[scalar.id()] - twin[scalar.id()])
                 .filter(Double::isFinite)
                 .summaryStatistics();
+    }
+
+    /** An orphan matters from the first operand whose overlap with it has grown well beyond chance. */
+    private void markIfMagnified(Node product, Orphan orphan) {
+        List<Node> products = plan.products(orphan.direction);
+        double large = AMPLIFIED * chanceOverlap(orphan.direction.columns());
+        IntStream.range(orphan.index + 1, products.size())
+                .filter(t -> !isPlanted(products.get(t))
+                        && probes.stream()
+                                .anyMatch(probe -> overlap(
+                                                probe.evolution(orphan.direction)
+                                                        .omegaColumns(),
+                                                orphan.index,
+                                                t)
+                                        > large))
+                .mapToObj(products::get)
+                .findFirst()
+                .ifPresent(first -> sources[
+                        (first.operation() instanceof Operation.Product ? first.input(0) : first).id()] = product);
     }
 
     private static double largest(DoubleSummaryStatistics moves) {
@@ -154,23 +208,27 @@ final class Fluctuations {
     }
 
     /** An orphan is a planted signal, or a start, with which the method's first two operands after it have no overlap. */
-    private void findOrphans(Direction direction, List<Node> products, Evolution evolution) {
-        double[][] omega = evolution.omegaColumns();
-        double none = Math.max(LEAST_OVERLAP, 0.5 / Math.sqrt((double) direction.columns()));
-        IntPredicate planted = t -> products.get(t).operation() instanceof Operation.Product
-                && !products.get(t).input(0).dependsOnMatrix();
-        for (int s = 0; s < omega.length; s++) {
-            double[] first = omega[s];
-            int[] later = IntStream.range(s + 1, planted.test(s) && first[s] > 0 ? omega.length : 0)
-                    .filter(t -> !planted.test(t) && omega[t][t] > 0)
+    private void findOrphans(Direction direction, double[][] omega, double noise) {
+        List<Node> products = plan.products(direction);
+        for (int index = 0; index < omega.length; index++) {
+            int s = index;
+            long unrelated = IntStream.range(s + 1, isPlanted(products.get(s)) && omega[s][s] > 0 ? omega.length : 0)
+                    .filter(t -> !isPlanted(products.get(t)) && omega[t][t] > 0)
                     .limit(2)
-                    .toArray();
-            if (later.length == 2
-                    && Arrays.stream(later)
-                            .allMatch(t -> Math.abs(Coordinates.dot(first, omega[t]))
-                                    < none * Coordinates.norm(first) * Coordinates.norm(omega[t]))) {
-                orphans.add(products.get(s));
+                    .filter(t -> overlap(omega, s, t) < noise)
+                    .count();
+            if (unrelated == 2) {
+                orphans.put(products.get(s), new Orphan(direction, s));
             }
         }
+    }
+
+    private static boolean isPlanted(Node product) {
+        return product.operation() instanceof Operation.Product
+                && !product.input(0).dependsOnMatrix();
+    }
+
+    private static double overlap(double[][] omega, int s, int t) {
+        return Math.abs(Coordinates.dot(omega[s], omega[t])) / Coordinates.norm(omega[s]) / Coordinates.norm(omega[t]);
     }
 }

@@ -65,7 +65,7 @@ final class Particles {
 
     /** Gives later Gaussian columns the overlap with a vector that they would have by chance in a real run. */
     void leanTowards(double[] vector, int sign) {
-        double overlap = Math.max(Fluctuations.LEAST_OVERLAP, 1 / Math.sqrt((double) space.length()));
+        double overlap = Fluctuations.chanceOverlap(space.length());
         lean = Coordinates.plus(lean, sign * overlap * Math.sqrt(count()) / Coordinates.norm(vector), vector);
     }
 

@@ -84,14 +84,11 @@ public final class StateEvolution {
         Survey ridged = ridge > 0 ? survey(sizing, ridge) : survey;
         Pooling pooling = new Pooling(plan, ridged.main());
         plan.products().keySet().forEach(pooling::requireDetermined);
-        Fluctuations fluctuations = new Fluctuations(plan, survey.main(), pooling.evolution);
-        List<Probe> probes = fluctuations.probes();
-        List<Outcome> probed = run(
+        Fluctuations fluctuations = new Fluctuations(plan, survey.main(), pooling.evolution, sizing.particles());
+        fluctuations.probe(probes -> run(
                 sizing,
-                Stream.concat(Stream.of(Probe.NONE).limit(probes.size()), probes.stream())
-                        .map(probe -> Setting.pilot(sizing, 0, 0, probe))
-                        .toList());
-        Verdicts verdicts = new Verdicts(survey, ridged, tails, fluctuations, probed);
+                probes.stream().map(probe -> Setting.pilot(sizing, 0, 0, probe)).toList()));
+        Verdicts verdicts = new Verdicts(survey, ridged, tails, fluctuations);
         Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
         plan.scalarTracks().forEach((name, values) -> tracks.put(name, verdicts.track(values)));
         if (tracks.values().stream()

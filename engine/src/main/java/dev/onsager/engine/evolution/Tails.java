@@ -192,7 +192,7 @@ final class Tails {
                 .minus(Range.of(mean))
                 .times(Range.of(missing))
                 .minus(Range.of(-mean));
-        require(node, range.reachFrom(mean), mean);
+        require(node, range.reachFrom(mean), Math.sqrt(typical(node, Entries::meanSquare)));
         return range;
     }
 

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ridged the survey with the ridge, if b needed one; otherwise the same one. The ridge blurs small distances, but
  *     steadies the memory terms of plain products, so each value comes from the survey in which it is more precise
- * @param probed the probes, after the population that they are compared with; empty if there are none
+ *
  */
-record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuations, List<Outcome> probed) {
+record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuations) {
     PredictedTrack track(List<Node> nodes) {
         Survey.Series plain = survey.estimate(outcome -> outcome.series(nodes));
         Survey.Series steadied = ridged.estimate(outcome -> outcome.series(nodes));
@@ -26,7 +26,9 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
             Survey.Series best = steadied.se()[known] < plain.se()[known] / 2 ? steadied : plain;
             values[known] = best.values()[known];
             atFloor[known] = best.isFloor(known);
-            se[known] = Math.hypot(Math.max(best.se()[known], atFloor[known] ? values[known] : 0), allowance(node));
+            se[known] = Math.hypot(
+                    Math.max(best.se()[known], atFloor[known] ? values[known] : 0),
+                    tails.allowance(node) + fluctuations.allowance(node));
             sizes[known] = fluctuations.size(node);
 
             doubt = doubt(node, Double.isFinite(values[known]) && !Double.isFinite(se[known]));
@@ -42,18 +44,9 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
                 doubt == null ? null : new PredictedTrack.Withheld(known + 1, steps, doubt));
     }
 
-    private double allowance(Node node) {
-        return tails.allowance(node)
-                + (probed.isEmpty()
-                        ? 0
-                        : fluctuations.allowance(node, probed.getFirst(), probed.subList(1, probed.size())));
-    }
-
     private @Nullable String doubt(Node node, boolean lacksError) {
         String doubt = tails.doubt(node);
-        if (doubt == null && !probed.isEmpty()) {
-            doubt = fluctuations.doubt(node, probed.getFirst(), probed.subList(1, probed.size()));
-        }
+        doubt = doubt == null ? fluctuations.doubt(node) : doubt;
         return doubt == null && lacksError
                 ? node.origin()
                         .describe(node.describe()

@@ -181,10 +181,11 @@ public final class Jumps {
     /** Across a jump the difference stays as the gap closes. Across a slope or a cusp it shrinks, and at a pole it grows. */
     private boolean jumpsAt(double point) {
         double scale = Math.abs(point) < 1e-100 ? 1e-3 : Math.abs(point);
-        double left = at(point - 1e-12 * scale);
-        double near = Math.abs(at(point + 1e-12 * scale) - left), rounding = roundingError();
-        double far = Math.abs(at(point + 1e-8 * scale) - at(point - 1e-8 * scale));
-        return near > far / 2 && near < 2 * far && near > rounding;
+        double left = at(point - 1e-13 * scale), leftError = roundingError();
+        double near = Math.abs(at(point + 1e-13 * scale) - left), rounding = leftError + roundingError();
+        double far = Math.abs(at(point + 1e-10 * scale) - at(point - 1e-10 * scale));
+        // The gap is 20 times as wide as the blur behind that error, so a slope alone stays below this multiple of it.
+        return near > far / 2 && near < 2 * far && near > 50 * rounding;
     }
 
     /** A generous bound on the error in the latest value, such as that of eˣ − 1 near 0, which does not shrink either. */

@@ -23,9 +23,10 @@ public record Range(double low, double high) {
     /** The range of an entrywise operation or a spread, given those of its inputs. */
     public static Range of(Node node, Function<Node, Range> inputs) {
         Range x = inputs.apply(node.input(0));
-        if (!(node.operation() instanceof Operation.Apply(Entrywise function))) {
+        if (!(node.operation() instanceof Operation.Apply apply)) {
             return x;
         }
+        Entrywise function = apply.function();
         Range y = inputs.apply(node.inputs().getLast());
         return switch (function) {
             case ADD -> of(x.low + y.low, x.high + y.high);

@@ -45,7 +45,11 @@ final class PrimalDual {
                 }
                 done += steps;
                 double ratio = distance(u.get(), uAnchor.get()) / distance(v.get(), vAnchor.get());
-                balance = ratio > 0 && Double.isFinite(ratio) ? Math.sqrt(balance * ratio) : balance;
+                // A side that has not moved at all is far out of scale.
+                balance = Double.isNaN(ratio)
+                        ? balance
+                        : Math.sqrt(balance
+                                * (ratio == 0 ? balance / 1e4 : Double.isInfinite(ratio) ? balance * 1e4 : ratio));
             }
         }
         throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " primal–dual steps");

@@ -11,6 +11,7 @@ it stops at 1,024 products a direction; and it checks no input.
 import argparse
 import ast
 import ctypes
+import functools
 import gc
 import json
 import platform
@@ -91,6 +92,11 @@ class LanguageRules(ast.NodeTransformer):
         return ast.BinOp(ast.Constant(1.0), ast.Mult(), self.generic_visit(node))
 
 
+@functools.cache
+def compiled(source):
+    return compile(ast.fix_missing_locations(LanguageRules().visit(ast.parse(source))), "program", "exec")
+
+
 class Run:
     """Runs a program; a subclass says what a draw and a product are."""
 
@@ -141,7 +147,7 @@ class Run:
             sigmoid=special.expit, softplus=lambda x: np.logaddexp(0, x), erf=special.erf,
             erfcx=special.erfcx, soft=lambda x, a: np.sign(x) * np.maximum(np.abs(x) - a, 0))
         self.debiases = "debiased(" in source
-        exec(compile(ast.fix_missing_locations(LanguageRules().visit(ast.parse(source))), "program", "exec"), scope)
+        exec(compiled(source), scope)
         self.names = {k: v for k, v in scope.items() if any(v is p for p in self.products)}
         return self
 

@@ -1,8 +1,9 @@
 package dev.onsager.engine;
 
 import dev.onsager.engine.evolution.StateEvolution;
-import dev.onsager.engine.exec.Machine;
+import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
+import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.InvalidProgramException;
@@ -13,12 +14,12 @@ import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Trial;
 import dev.onsager.engine.rows.MemoryPool;
-import dev.onsager.engine.trial.Trials;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one plan, from the checks before it allocates to its result. */
@@ -26,7 +27,7 @@ final class Experiment {
     /** The state evolution's memory is kept for the next run if it is no more than this. */
     private static final long KEPT_BYTES = 256L << 20;
 
-    private final Machine machine;
+    private final JobRunner runner;
     private final Run run;
     private final Program program;
     private final Plan plan;
@@ -34,14 +35,14 @@ final class Experiment {
     private final @Nullable StateEvolution evolution;
     private final @Nullable Trials trials;
 
-    Experiment(Machine machine, Run run, Program program, Plan plan, Options options) {
-        this.machine = machine;
+    Experiment(JobRunner runner, Run run, Program program, Plan plan, Options options) {
+        this.runner = runner;
         this.run = run;
         this.program = program;
         this.plan = plan;
         this.options = options;
-        trials = run == Run.PREDICT ? null : new Trials(machine, plan, run == Run.COUPLE, options);
-        evolution = plan.predictable() ? new StateEvolution(machine, plan, options) : null;
+        trials = run == Run.PREDICT ? null : new Trials(runner, plan, run == Run.COUPLE, options);
+        evolution = plan.predictable() ? stateEvolution(plan) : null;
     }
 
     Estimate estimate() {
@@ -58,7 +59,7 @@ final class Experiment {
         long peak = predicting <= KEPT_BYTES ? predicting + simulating : Math.max(predicting, simulating);
         return new Estimate(
                 trials == null ? Storage.AUTO : trials.storage(),
-                Math.min(peak, machine.pool().limit()),
+                Math.min(peak, runner.pool().limit()),
                 evolution == null ? 0 : evolution.particles());
     }
 
@@ -77,21 +78,24 @@ final class Experiment {
     }
 
     List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
-        return trials == null ? List.of() : trials.run(prediction, first, count, options.progress());
+        return trials == null
+                ? List.of()
+                : trials.run(
+                        prediction, first, count, share -> options.progress().update("trials", share));
     }
 
     Result run() {
         estimate();
         long start = System.nanoTime();
         Prediction prediction = prediction();
-        if (trials != null && machine.pool().inThisRun() > KEPT_BYTES) {
-            machine.pool().freeIdle();
+        if (trials != null && runner.pool().inThisRun() > KEPT_BYTES) {
+            runner.pool().freeIdle();
         }
         long predicted = System.nanoTime();
-        Summary summary = new Summary(run, plan, prediction);
+        Summary summary = new Summary(runner, run, plan, prediction);
         for (int done = 0, all = options.trials(); trials != null && done < all; ) {
             int before = done, count = Math.min(summary.tally.groupSize(), all - done);
-            Progress progress = (phase, share) -> options.progress().update(phase, (before + share * count) / all);
+            DoubleConsumer progress = share -> options.progress().update("trials", (before + share * count) / all);
             trials.run(prediction, done, count, progress).forEach(summary.tally::add);
             done += count;
         }
@@ -99,9 +103,17 @@ final class Experiment {
     }
 
     Result summarise(@Nullable Prediction prediction, Iterable<Trial> done) {
-        Summary summary = new Summary(run, plan, prediction);
+        Summary summary = new Summary(runner, run, plan, prediction);
         done.forEach(summary.tally::add);
         return result(summary, new Result.Seconds(0, 0));
+    }
+
+    private StateEvolution stateEvolution(Plan part) {
+        DoubleConsumer progress = share -> options.progress().update("predict", share);
+        return new StateEvolution(
+                runner,
+                part,
+                new StateEvolution.Choices(options.seed(), options.particles(), options.comparison(), progress));
     }
 
     private Result result(Summary summary, Result.Seconds seconds) {
@@ -109,7 +121,7 @@ final class Experiment {
     }
 
     private @Nullable String shortage() {
-        long limit = machine.pool().limit();
+        long limit = runner.pool().limit();
         return evolution == null || evolution.leastBytes() <= limit
                 ? null
                 : "the state evolution with " + evolution.particles() + " particles needs "
@@ -128,9 +140,9 @@ final class Experiment {
                 throw failure;
             }
             return withheld(
-                    predict(rest, new StateEvolution(machine, rest, options)),
+                    predict(rest, stateEvolution(rest)),
                     part,
-                    program.graph().originOf(failure.node()).describe(String.valueOf(failure.getMessage())));
+                    Graph.of(program).placeOf(failure.node()).describe(String.valueOf(failure.getMessage())));
         }
     }
 

@@ -1,13 +1,17 @@
 package dev.onsager.engine;
 
-import dev.onsager.engine.exec.Machine;
+import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.exec.SystemMemory;
+import dev.onsager.engine.graph.Graph;
+import dev.onsager.engine.graph.Place;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.program.Origin;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Trial;
+import dev.onsager.engine.rows.MemoryShortage;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -31,7 +35,7 @@ public final class Onsager implements AutoCloseable {
     /** What the JVM itself takes, beside the share left to the system. */
     private static final long JVM_BYTES = 256L << 20;
 
-    private final Machine machine;
+    private final JobRunner runner;
     private final ReentrantLock turn = new ReentrantLock();
     private boolean closed;
 
@@ -40,8 +44,8 @@ public final class Onsager implements AutoCloseable {
 
     private @Nullable Plan lastPlan;
 
-    private Onsager(Machine machine) {
-        this.machine = machine;
+    private Onsager(JobRunner runner) {
+        this.runner = runner;
     }
 
     /** {@return an engine with the threads and memory of the machine or container} */
@@ -62,7 +66,7 @@ public final class Onsager implements AutoCloseable {
         if (memoryBytes < 1) {
             throw new IllegalArgumentException("memory must be at least 1 byte, not " + memoryBytes);
         }
-        return new Onsager(new Machine(threads, memoryBytes));
+        return new Onsager(new JobRunner(threads, memoryBytes));
     }
 
     /** {@return the processors of the machine or container} */
@@ -93,7 +97,7 @@ public final class Onsager implements AutoCloseable {
         // After a failure, what was written before it is a program of its own, and gives the partial result.
         while (true) {
             try {
-                Result result = new Experiment(machine, run, program, plan, options).run();
+                Result result = new Experiment(runner, run, program, plan, options).run();
                 if (earliest == null) {
                     return result;
                 }
@@ -198,7 +202,7 @@ public final class Onsager implements AutoCloseable {
 
     /** {@return the off-heap memory that this engine holds now for vectors and matrices, in use or kept for reuse} */
     public long heldBytes() {
-        return machine.pool().held();
+        return runner.pool().held();
     }
 
     /** Stops the threads and frees the memory. */
@@ -208,7 +212,7 @@ public final class Onsager implements AutoCloseable {
         try {
             if (!closed) {
                 closed = true;
-                machine.close();
+                runner.close();
             }
         } finally {
             turn.unlock();
@@ -218,7 +222,7 @@ public final class Onsager implements AutoCloseable {
     private <T> T part(Run run, Program program, Options options, Function<Experiment, T> action) {
         return inTurn(() -> {
             try {
-                return action.apply(new Experiment(machine, run, program, begin(program), options));
+                return action.apply(new Experiment(runner, run, program, begin(program), options));
             } catch (StepFailure failure) {
                 throw explain(program, failure, null);
             }
@@ -235,6 +239,8 @@ public final class Onsager implements AutoCloseable {
         }
         try {
             return action.get();
+        } catch (MemoryShortage shortage) {
+            throw new InsufficientMemoryException(String.valueOf(shortage.getMessage()));
         } finally {
             turn.unlock();
         }
@@ -244,16 +250,17 @@ public final class Onsager implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("this engine is closed");
         }
-        machine.pool().beginRun();
+        runner.pool().beginRun();
         if (lastPlan == null || !program.equals(planned)) {
-            lastPlan = new Plan(program.graph().nodes());
+            lastPlan = new Plan(Graph.of(program).nodes());
             planned = program;
         }
         return lastPlan;
     }
 
     private static NumericalFailure explain(Program program, StepFailure failure, @Nullable Result before) {
+        Place place = Graph.of(program).placeOf(failure.node());
         return new NumericalFailure(
-                program.graph().originOf(failure.node()), String.valueOf(failure.getMessage()), before);
+                new Origin(place.line(), place.column(), place.step()), String.valueOf(failure.getMessage()), before);
     }
 }

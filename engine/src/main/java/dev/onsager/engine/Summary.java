@@ -1,8 +1,10 @@
 package dev.onsager.engine;
 
+import dev.onsager.engine.bounds.FirstOrderForm;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.evolution.Sample;
-import dev.onsager.engine.graph.RandomMatrix;
+import dev.onsager.engine.exec.JobRunner;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.CouplingError;
@@ -34,19 +36,22 @@ final class Summary {
     private static final double VISIBLE = 0.3;
 
     final Tally tally;
+    private final JobRunner runner;
     private final Run run;
     private final Plan plan;
     private final @Nullable Prediction prediction;
-    private final @Nullable Theorems theorems;
+    private final @Nullable FirstOrderForm form;
     private final Map<String, CouplingError> coupling = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
 
-    Summary(Run run, Plan plan, @Nullable Prediction prediction) {
+    Summary(JobRunner runner, Run run, Plan plan, @Nullable Prediction prediction) {
+        this.runner = runner;
         this.run = run;
         this.plan = plan;
         this.prediction = prediction;
-        theorems = run == Run.COUPLE && prediction != null ? new Theorems(plan, prediction) : null;
-        tally = new Tally(plan, theorems == null ? terms -> terms : theorems::squares);
+        FirstOrderForm found = run == Run.COUPLE ? FirstOrderForm.of(plan) : null;
+        form = found;
+        tally = new Tally(plan, terms -> found == null ? terms : Theorems.squares(found, terms));
     }
 
     /** Call once, after the last trial. */
@@ -67,10 +72,11 @@ final class Summary {
                 coupling.put(name, couplingError(name, values.getFirst().length()));
             }
         });
+        Bounds bounds = null;
         if (run == Run.COUPLE && prediction != null) {
             noteOnCoupling(prediction);
+            bounds = form == null ? Theorems.none() : bounds(form, prediction, options.lipschitz());
         }
-        Bounds bounds = theorems == null ? null : theorems.bounds(tally.boundMeanSquares(), options.lipschitz());
         return new Result(
                 parameters,
                 options.seed(),
@@ -82,6 +88,11 @@ final class Summary {
                 bounds,
                 notes,
                 seconds);
+    }
+
+    private Bounds bounds(FirstOrderForm program, Prediction predicted, @Nullable Lipschitz given) {
+        Theorems.Constants constants = given == null ? null : new Theorems.Constants(given.f(), given.g(), given.m());
+        return runner.compute(pad -> new Theorems(pad, program, predicted).bounds(tally.boundMeanSquares(), constants));
     }
 
     private void noteOnLoaded(RandomMatrix matrix) {

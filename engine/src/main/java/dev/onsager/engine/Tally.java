@@ -3,7 +3,6 @@ package dev.onsager.engine;
 import dev.onsager.engine.evolution.Sample;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Trial;
-import dev.onsager.engine.span.Coordinates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 
 /**
  * The running means of a run's trials, in memory that does not grow with their number. Trials are averaged a group at a
@@ -81,7 +81,10 @@ final class Tally {
             fold(
                     squaredErrors,
                     Trial::squaredErrors,
-                    steps -> Coordinates.append(steps, Arrays.stream(steps).sum()));
+                    steps -> DoubleStream.concat(
+                                    Arrays.stream(steps),
+                                    DoubleStream.of(Arrays.stream(steps).sum()))
+                            .toArray());
             group.clear();
         }
     }

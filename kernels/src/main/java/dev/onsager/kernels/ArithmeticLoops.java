@@ -167,4 +167,21 @@ final class ArithmeticLoops {
             p3.intoMemorySegment(outMemory, i + 3L * BYTES, ORDER);
         }
     }
+
+    static double dot(MemorySegment x, MemorySegment y, int bytes) {
+        MemorySegment xMemory = Lanes.offHeap(x), yMemory = Lanes.offHeap(y);
+        DoubleVector sums = DoubleVector.zero(D);
+        for (int i = 0; i < bytes; i += BYTES) {
+            sums = fma(load(xMemory, i), load(yMemory, i), sums);
+        }
+        return Lanes.sum(sums);
+    }
+
+    static void addMultiple(double a, MemorySegment x, MemorySegment y, int bytes) {
+        MemorySegment xMemory = Lanes.offHeap(x), yMemory = Lanes.offHeap(y);
+        DoubleVector factor = DoubleVector.broadcast(D, a);
+        for (int i = 0; i < bytes; i += BYTES) {
+            store(fma(load(xMemory, i), factor, load(yMemory, i)), yMemory, i);
+        }
+    }
 }

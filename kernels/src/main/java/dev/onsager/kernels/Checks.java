@@ -61,10 +61,15 @@ final class Checks {
         disjoint("y", y, "the matrix", a.storage());
     }
 
-    /** What two checked products need on top, to run as one. */
-    static void disjointPair(MemorySegment x1, MemorySegment x2, MemorySegment y1, MemorySegment y2) {
-        disjoint("the first result", y1, "the second result", y2);
-        disjoint("the first result", y1, "the second vector", x2);
-        disjoint("the second result", y2, "the first vector", x1);
+    /** What several checked products need on top, to run as one. */
+    static void disjoint(Operands vectors) {
+        for (int i = 0; i < vectors.count; i++) {
+            for (int j = 0; j < vectors.count; j++) {
+                if (i != j) {
+                    disjoint("a result", vectors.y[i], "another result", vectors.y[j]);
+                    disjoint("a result", vectors.y[i], "another product's vector", vectors.x[j]);
+                }
+            }
+        }
     }
 }

@@ -14,6 +14,11 @@ public final class Cholesky {
     private static final int MAX_SIZE = 60_000;
     private static final Function<Workers, CholeskyJob> JOB = CholeskyJob::new;
 
+    private static final Function<Workers, Border> BORDER =
+            workers -> new Border(new WorkMatrix(workers), new Tile(), new Tile());
+
+    private record Border(WorkMatrix column, Tile entries, Tile factor) {}
+
     private Cholesky() {}
 
     /**
@@ -85,16 +90,19 @@ public final class Cholesky {
         int last = (int) a.rows() - 1;
         boolean upper = triangle == Triangle.UPPER;
         synchronized (workers) {
-            Triangular solver = Triangular.of(workers);
-            Matrix border = solver.vector(last);
+            Triangular.requirePivots(a, last);
+            Border scratch = workers.state(BORDER);
+            Matrix border = scratch.column.atLeast(last, 1);
             for (int i = 0; i < last; i++) {
                 border.set(i, 0, upper ? a.get(i, last) : a.get(last, i));
             }
-            solver.solveLeading(a, last, triangle, upper, border, 1);
-            double pivot = a.get(last, last);
-            for (int i = 0; i < last; i++) {
-                pivot -= border.get(i, 0) * border.get(i, 0);
-            }
+            double pivot = border(
+                    Triangular.of(workers),
+                    scratch.factor.at(a, 0, 0),
+                    last,
+                    triangle,
+                    scratch.entries.at(border, 0, 0),
+                    a.get(last, last));
             if (!(pivot >= Double.MIN_NORMAL && pivot <= Double.MAX_VALUE)) {
                 throw badPivot(last, pivot);
             }
@@ -103,6 +111,19 @@ public final class Cholesky {
             }
             a.set(last, last, Math.sqrt(pivot));
         }
+    }
+
+    /**
+     * One step of the factorisation: overwrites a new column's entries above the diagonal with the factor's, and returns the
+     * square of the new pivot.
+     */
+    static double border(Triangular solver, Tile factor, int size, Triangle triangle, Tile column, double diagonal) {
+        solver.solve(factor, size, triangle, triangle == Triangle.UPPER, column, 1);
+        double square = diagonal;
+        for (int i = 0; i < size; i++) {
+            square -= column.get(i, 0) * column.get(i, 0);
+        }
+        return square;
     }
 
     static PivotException badPivot(int column, double pivot) {

@@ -92,6 +92,10 @@ final class Columns {
         if (!Double.isFinite(largest)) {
             throw new PivotException(column, "an entry is " + largest);
         }
+        return normaliser(largest);
+    }
+
+    static double normaliser(double largest) {
         return largest == 0 ? 1 : Math.scalb(1.0, -Math.max(Math.getExponent(largest), Double.MIN_EXPONENT));
     }
 

@@ -8,7 +8,7 @@ final class Cursor {
     static final int ROWS = 8192;
 
     /** The most columns of a generated matrix in view. */
-    static final int GENERATED_COLUMNS = 8;
+    private static final int GENERATED_COLUMNS = 8;
 
     /** Leaves room to generate whole groups of random numbers on both sides of a column. */
     private static final int STRIDE = ROWS + 40;
@@ -25,6 +25,11 @@ final class Cursor {
         this.workers = workers;
         this.scratch = scratch;
         generated = workers.grow(MemorySegment.NULL, (long) GENERATED_COLUMNS * STRIDE);
+    }
+
+    /** How many columns to have in view. Those that are read several times must stay in the second-level cache. */
+    static int columns(Entries matrix, boolean reread) {
+        return matrix.isStored() && !reread ? SymvLoops.BATCH : GENERATED_COLUMNS;
     }
 
     static Cursor[] forEachThread(Workers workers) {

@@ -2,10 +2,11 @@ package dev.onsager.kernels;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Function;
 
 /**
- * The product of a rectangular matrix, or of its transpose, with one vector or with two in a single pass over the
+ * The product of a rectangular matrix, or of its transpose, with one vector or with several in a single pass over the
  * matrix. Outputs are overwritten, so what they held has no effect, and must not overlap another argument.
  */
 public final class Gemv {
@@ -25,9 +26,9 @@ public final class Gemv {
      */
     public static void multiply(
             Workers workers, double alpha, Rectangular a, boolean transposed, MemorySegment x, MemorySegment y) {
-        check(a, transposed, x, y);
         synchronized (workers) {
-            workers.state(JOB).multiply(alpha, a, transposed, 1, x, x, y, y);
+            GemvJob job = workers.state(JOB);
+            job.multiply(alpha, a, transposed, job.operands.of(x, y));
         }
     }
 
@@ -52,11 +53,32 @@ public final class Gemv {
             MemorySegment x2,
             MemorySegment y1,
             MemorySegment y2) {
-        check(a, transposed, x1, y1);
-        check(a, transposed, x2, y2);
-        Checks.disjointPair(x1, x2, y1, y2);
         synchronized (workers) {
-            workers.state(JOB).multiply(alpha, a, transposed, 2, x1, x2, y1, y2);
+            GemvJob job = workers.state(JOB);
+            job.multiply(alpha, a, transposed, job.operands.of(x1, y1).and(x2, y2));
+        }
+    }
+
+    /**
+     * Computes any number of such products.
+     *
+     * @param workers the threads to use
+     * @param alpha the factor α
+     * @param a the matrix
+     * @param transposed whether to multiply by Aᵀ
+     * @param x the vectors
+     * @param y a result for each
+     */
+    public static void multiply(
+            Workers workers,
+            double alpha,
+            Rectangular a,
+            boolean transposed,
+            List<MemorySegment> x,
+            List<MemorySegment> y) {
+        synchronized (workers) {
+            GemvJob job = workers.state(JOB);
+            job.multiply(alpha, a, transposed, job.operands.of(x, y));
         }
     }
 
@@ -80,11 +102,11 @@ public final class Gemv {
             MemorySegment x,
             MemorySegment p,
             MemorySegment y) {
-        check(a, true, x, p);
-        check(a, false, w, y);
-        Checks.disjointPair(x, w, p, y);
+        Checks.product(a, x, a.rows(), p, a.columns());
+        Checks.product(a, w, a.columns(), y, a.rows());
         synchronized (workers) {
-            workers.state(JOB).thereAndBack(alpha, a, w, x, p, y);
+            GemvJob job = workers.state(JOB);
+            job.thereAndBack(alpha, a, job.operands.of(x, p).and(w, y));
         }
     }
 
@@ -113,9 +135,5 @@ public final class Gemv {
                     y.segment());
             return y.toArray();
         }
-    }
-
-    private static void check(Rectangular a, boolean transposed, MemorySegment x, MemorySegment y) {
-        Checks.product(a, x, transposed ? a.rows() : a.columns(), y, transposed ? a.columns() : a.rows());
     }
 }

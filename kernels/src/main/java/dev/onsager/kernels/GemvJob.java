@@ -17,14 +17,14 @@ final class GemvJob {
     private static final int COLUMN_BATCH = SymvLoops.BATCH;
     private static final int MAX_PARTS = 16;
 
+    final Operands operands = new Operands();
+
     private final Workers workers;
     private final Cursor[] cursors;
-    private final Lane[] lanes;
+    private final Buffers[] buffers;
     private final Workers.Task byRows = this::rowPiece;
     private final Workers.Task byColumns = this::columnPiece;
     private final Workers.Task bothWays = this::bothWaysPiece;
-    private final MemorySegment[] x = {MemorySegment.NULL, MemorySegment.NULL};
-    private final MemorySegment[] y = {MemorySegment.NULL, MemorySegment.NULL};
     private MemorySegment partials = MemorySegment.NULL;
     private Rectangular matrix = new GaussianMatrix(new RandomStream(0, 0, 0), 0, 0);
     private double alpha;
@@ -32,8 +32,8 @@ final class GemvJob {
     private long piece;
 
     /** One thread's small buffers. */
-    private static final class Lane {
-        final double[] numbers = new double[2 * COLUMN_BATCH];
+    private static final class Buffers {
+        double[] numbers = new double[2 * COLUMN_BATCH];
         final Panel vectors = new Panel();
         final Panel view = new Panel();
         final Panel sum = new Panel();
@@ -43,20 +43,13 @@ final class GemvJob {
     GemvJob(Workers workers) {
         this.workers = workers;
         cursors = Cursor.forEachThread(workers);
-        lanes = new Lane[workers.threads()];
-        Arrays.setAll(lanes, i -> new Lane());
+        buffers = new Buffers[workers.threads()];
+        Arrays.setAll(buffers, i -> new Buffers());
     }
 
-    void multiply(
-            double factor,
-            Rectangular a,
-            boolean transposed,
-            int count,
-            MemorySegment x1,
-            MemorySegment x2,
-            MemorySegment y1,
-            MemorySegment y2) {
-        boolean parallel = prepare(factor, a, count, x1, x2, y1, y2);
+    void multiply(double factor, Rectangular a, boolean transposed, Operands given) {
+        given.check(a, transposed ? a.rows() : a.columns(), transposed ? a.columns() : a.rows());
+        boolean parallel = prepare(factor, a, given.count);
         if (transposed) {
             piece = Math.clamp(Math.ceilDiv(a.columns(), 4L * workers.threads()) * 4, 4, COLUMN_BATCH);
             workers.run(Math.toIntExact(Math.ceilDiv(a.columns(), piece)), parallel, byColumns);
@@ -68,64 +61,54 @@ final class GemvJob {
         }
     }
 
-    void thereAndBack(
-            double factor, Rectangular a, MemorySegment w, MemorySegment in, MemorySegment p, MemorySegment out) {
-        boolean parallel = prepare(factor, a, 1, in, w, p, out);
+    /** The operands are x with its result p, and w with the result y. */
+    void thereAndBack(double factor, Rectangular a, Operands given) {
+        Checks.disjoint(given);
+        boolean parallel = prepare(factor, a, 1);
         int parts = Math.clamp(a.columns() / 256 * 2, 1, MAX_PARTS);
         piece = Math.ceilDiv(a.columns(), 4L * parts) * 4;
         partials = workers.grow(partials, parts * partialStride());
         workers.run(parts, parallel, bothWays);
-        Lane lane = lanes[0];
-        Arrays.fill(lane.numbers, 1);
+        Buffers own = buffers[0];
+        Arrays.fill(own.numbers, 1);
         for (long row = 0; row < a.rows(); row += Cursor.ROWS) {
-            lane.vectors.clear();
+            own.vectors.clear();
             for (int part = 0; part < parts; part++) {
-                lane.vectors.add(partials, part * partialStride() + row);
+                own.vectors.add(partials, part * partialStride() + row);
             }
-            lane.vectors.combine(0, lane.numbers, 0, lane.sum.clear().add(out, row), rowsFrom(row));
+            own.vectors.combine(0, own.numbers, 0, own.sum.clear().add(given.y[1], row), rowsFrom(row));
         }
     }
 
-    private boolean prepare(
-            double factor,
-            Rectangular a,
-            int count,
-            MemorySegment x1,
-            MemorySegment x2,
-            MemorySegment y1,
-            MemorySegment y2) {
+    private boolean prepare(double factor, Rectangular a, int count) {
         alpha = factor;
         matrix = a;
         vectors = count;
-        x[0] = x1;
-        x[1] = x2;
-        y[0] = y1;
-        y[1] = y2;
-        return a.rows() * a.columns() >= PARALLEL_ENTRIES
+        for (Buffers own : buffers) {
+            own.numbers = HeapVectors.atLeast(own.numbers, (long) count * COLUMN_BATCH);
+        }
+        return a.rows() * a.columns() * count >= PARALLEL_ENTRIES
                 && workers.canShare(a.storage())
-                && workers.canShare(x1)
-                && workers.canShare(x2)
-                && workers.canShare(y1)
-                && workers.canShare(y2);
+                && operands.canShare(workers);
     }
 
     private void rowPiece(int index, int worker) {
-        Lane lane = lanes[worker];
+        Buffers own = buffers[worker];
         long row = index * piece;
         int count = (int) Math.min(piece, matrix.rows() - row);
-        Panel out = pieces(lane, y, row);
+        Panel out = pieces(own, operands.y, row);
         for (int v = 0; v < vectors; v++) {
             out.column(v).fill(count, 0);
         }
         for (long column = 0; column < matrix.columns(); column += batch()) {
             int width = (int) Math.min(batch(), matrix.columns() - column);
             for (int v = 0; v < vectors; v++) {
-                lane.entry.at(x[v], column).copyTo(lane.numbers, v * width, width);
+                own.entry.at(operands.x[v], column).copyTo(own.numbers, v * width, width);
             }
             for (int i = 0; i < vectors * width; i++) {
-                lane.numbers[i] *= alpha;
+                own.numbers[i] *= alpha;
             }
-            view(worker, column, width, row, count).addCombinations(lane.numbers, 0, width, out, count);
+            view(worker, column, width, row, count).addCombinations(own.numbers, 0, width, out, count);
         }
     }
 
@@ -134,31 +117,31 @@ final class GemvJob {
         dots(worker, first, (int) Math.min(piece, matrix.columns() - first));
     }
 
-    /** Writes α·Aᵀx for some columns to y, and leaves it in the lane's numbers. */
+    /** Writes α·Aᵀx for some columns to y, and leaves it in the thread's numbers. */
     private void dots(int worker, long first, int width) {
-        Lane lane = lanes[worker];
-        Arrays.fill(lane.numbers, 0, vectors * width, 0);
+        Buffers own = buffers[worker];
+        Arrays.fill(own.numbers, 0, vectors * width, 0);
         for (long row = 0; row < matrix.rows(); row += Cursor.ROWS) {
-            Panel in = pieces(lane, x, row);
+            Panel in = pieces(own, operands.x, row);
             for (int c = 0; c < width; c += batch()) {
                 Panel view = view(worker, first + c, Math.min(batch(), width - c), row, rowsFrom(row));
-                view.addDots(in, rowsFrom(row), lane.numbers, c, width);
+                view.addDots(in, rowsFrom(row), own.numbers, c, width);
             }
         }
         for (int v = 0; v < vectors; v++) {
-            Strip out = lane.entry.at(y[v], first);
+            Strip out = own.entry.at(operands.y[v], first);
             for (int c = 0; c < width; c++) {
-                lane.numbers[v * width + c] *= alpha;
-                out.set(c, lane.numbers[v * width + c]);
+                own.numbers[v * width + c] *= alpha;
+                out.set(c, own.numbers[v * width + c]);
             }
         }
     }
 
     private void bothWaysPiece(int part, int worker) {
-        Lane lane = lanes[worker];
+        Buffers own = buffers[worker];
         long partial = part * partialStride();
         for (long row = 0; row < matrix.rows(); row += Cursor.ROWS) {
-            lane.entry.at(partials, partial + row).fill(rowsFrom(row), 0);
+            own.entry.at(partials, partial + row).fill(rowsFrom(row), 0);
         }
         long end = Math.min(matrix.columns(), (part + 1) * piece);
         int group = Math.clamp((REREAD_ENTRIES / Math.max(1, matrix.rows())) & -4, 4, batch());
@@ -166,36 +149,36 @@ final class GemvJob {
             int width = (int) Math.min(group, end - column);
             dots(worker, column, width);
             for (int c = 0; c < width; c++) {
-                lane.numbers[c] *= alpha * lane.entry.at(x[1], column).get(c);
+                own.numbers[c] *= alpha * own.entry.at(operands.x[1], column).get(c);
             }
             for (long row = 0; row < matrix.rows(); row += Cursor.ROWS) {
                 // A single block is still in view, which spares a generated matrix its second generation.
-                Panel view = matrix.rows() <= Cursor.ROWS ? lane.view : view(worker, column, width, row, rowsFrom(row));
-                view.addCombinations(lane.numbers, 0, 0, lane.sum.clear().add(partials, partial + row), rowsFrom(row));
+                Panel view = matrix.rows() <= Cursor.ROWS ? own.view : view(worker, column, width, row, rowsFrom(row));
+                view.addCombinations(own.numbers, 0, 0, own.sum.clear().add(partials, partial + row), rowsFrom(row));
             }
         }
     }
 
     private int batch() {
-        return matrix.isStored() ? COLUMN_BATCH : Cursor.GENERATED_COLUMNS;
+        return Cursor.columns(matrix, vectors > (Lanes.LARGE_TILES ? 4 : 2));
     }
 
     private Panel view(int worker, long first, int width, long row, int rows) {
         Cursor cursor = cursors[worker];
         MemorySegment memory = cursor.locate(matrix, first, width, matrix.columns(), row, rows);
-        Panel view = lanes[worker].view.clear();
+        Panel view = buffers[worker].view.clear();
         for (int c = 0; c < width; c++) {
             view.add(memory, cursor.starts[c] / Double.BYTES);
         }
         return view;
     }
 
-    private Panel pieces(Lane lane, MemorySegment[] segments, long row) {
-        lane.vectors.clear();
+    private Panel pieces(Buffers own, MemorySegment[] segments, long row) {
+        own.vectors.clear();
         for (int v = 0; v < vectors; v++) {
-            lane.vectors.add(segments[v], row);
+            own.vectors.add(segments[v], row);
         }
-        return lane.vectors;
+        return own.vectors;
     }
 
     private int rowsFrom(long row) {

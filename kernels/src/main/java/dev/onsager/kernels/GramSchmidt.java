@@ -7,12 +7,21 @@ import java.util.function.Function;
  *
  * <p>Q is orthonormal to working precision at any condition number, and R is upper triangular with a diagonal that is
  * not negative. A column that depends on earlier ones gets 0, or rounding noise, on that diagonal, and Q is completed
- * with a direction along which later columns may still have a part. Columns may have any finite scale.
+ * with some direction that is orthogonal to all others. Columns may have any finite scale.
  */
 public final class GramSchmidt {
-    private static final Function<Workers, GramSchmidtJob> JOB = GramSchmidtJob::new;
+    private static final Function<Workers, GramSchmidt> STATE = GramSchmidt::new;
 
-    private GramSchmidt() {}
+    private final Workers workers;
+    private final GramSchmidtJob job;
+    private final MatrixColumns columns = new MatrixColumns();
+    private final Factorisation state = new Factorisation(columns, null);
+    private final Strip strip = new Strip();
+
+    private GramSchmidt(Workers workers) {
+        this.workers = workers;
+        job = workers.state(GramSchmidtJob.OF_WORKERS);
+    }
 
     /**
      * Factors A = QR in place.
@@ -45,12 +54,52 @@ public final class GramSchmidt {
         Checks.shape("r", r, a.columns(), a.columns());
         Checks.disjoint("r", r.segment(), "a", a.segment());
         synchronized (workers) {
-            workers.state(JOB).append(a, (int) done, Math.toIntExact(a.columns()), r);
+            appendUpTo(workers, a, (int) done, Math.toIntExact(a.columns()), r);
         }
     }
 
     /** As {@link #append}, on the first {@code end} columns and without the checks. */
     static void appendUpTo(Workers workers, Matrix a, int done, int end, Matrix r) {
-        workers.state(JOB).append(a, done, end, r);
+        workers.state(STATE).factor(a, done, end, r);
+    }
+
+    private void factor(Matrix a, int done, int end, Matrix r) {
+        columns.reset(a, done);
+        state.parallel = a.rows() > 2048 && workers.canShare(a.segment());
+        // Wide blocks save passes over a tall matrix; narrow ones save coefficient algebra on a square one.
+        int block = a.rows() >= 64L * end ? 128 : Math.clamp(end / 128 * 4L, 8, 32);
+        for (int first = done; first < end; first += block) {
+            int width = Math.min(block, end - first);
+            for (int j = 0; j < width; j++) {
+                columns.add(first + j);
+            }
+            job.append(state, width, null, null, width, 4 * GramSchmidtJob.EPSILON, null);
+            for (int j = 0; j < width; j++) {
+                strip.at(r.segment(), r.index(0, (long) first + j)).fill((int) r.rows(), 0);
+                // A dependent column has no direction yet, so its row of R stays 0.
+                for (int row = job.copyCoordinates(j, strip) - 1; row >= 0 && columns.slot(row) != row; row--) {
+                    strip.set(columns.slot(row), strip.get(row));
+                    strip.set(row, 0);
+                }
+            }
+        }
+        complete(a, end);
+    }
+
+    /** Fills the places of dependent columns from the standard basis, in which some vector is always far from the span. */
+    private void complete(Matrix a, int end) {
+        long tried = 0;
+        for (int slot = 0, next = 0, independent = columns.size(); columns.size() < end; slot++) {
+            if (next < independent && columns.slot(next) == slot) {
+                next++;
+                continue;
+            }
+            do {
+                a.column(slot).fill((byte) 0);
+                a.set(tried++ % a.rows(), slot, 1);
+                columns.add(slot);
+                job.append(state, 1, null, null, 1, 0.5 / Math.sqrt((double) a.rows()), null);
+            } while (!job.isNew(0));
+        }
     }
 }

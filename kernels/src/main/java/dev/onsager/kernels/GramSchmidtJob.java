@@ -1,18 +1,21 @@
 package dev.onsager.kernels;
 
 import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Orthonormalises one block X of columns after another against the finished columns Q. A round measures [Q X]ᵀX, takes
- * the Cholesky factor T of what is left after projecting on Q (block Gram–Schmidt with the Pythagorean inner product;
- * Carson, Lund and Rozložník, 2021), and replaces X by (X − QC)T⁻¹. The same pass over memory measures the next round.
- * Rounds end once the factor was well conditioned.
+ * The one Gram–Schmidt, under {@link GramSchmidt}, {@link GrowingQr} and {@link RaggedQr}. It appends a block X of columns
+ * to a {@link Factorisation} in rounds. A {@link Pass} measures the block, its {@link BlockFactor} gives [C; T], and the
+ * next pass replaces X by (X − QC)T⁻¹ and measures it again. Rounds end once T was well conditioned.
  *
  * <p>A column whose pivot is lost in rounding is only projected in that round, and left out of the later columns'
- * projections. What remains of it is well determined in the next round, or negligible.
+ * projections. What remains of it is well determined in the next round, or negligible. A negligible column is dropped.
  */
 final class GramSchmidtJob {
-    private static final double EPSILON = Math.ulp(1.0);
+    static final Function<Workers, GramSchmidtJob> OF_WORKERS = GramSchmidtJob::new;
+    static final double EPSILON = Math.ulp(1.0);
 
     /** A Gram matrix resolves a column only while the triangular solve magnifies it by far less than 1/√ε. */
     private static final double MAX_MAGNIFICATION = 1e6;
@@ -20,198 +23,395 @@ final class GramSchmidtJob {
     /** A round loses orthogonality of ε‖T⁻¹‖², so it may be the last while that square is this small. */
     private static final double FINAL_MAGNIFICATION_SQUARED = 10;
 
+    /**
+     * The last round may be put off while the directions, good to ε times the squared magnification, can wait for their
+     * correction, and the coordinates, which get none, are within this many negligible lengths.
+     */
+    private static final double DELAYED_MAGNIFICATION = 1e5, DELAYED_ERROR = 32;
+
+    /** The error of a squared remainder, as a share of the column's square. */
+    private static final double ROUNDING = 1e-14;
+
     /** Squared norms outside this range may have lost digits to underflow, or have overflowed. */
     private static final double TINY = 0x1p-800, HUGE = 0x1p800;
 
-    private final BlockPass pass;
-    private final Columns columns = new Columns();
+    private final Pass pass;
+    private final BlockFactor block;
+    private final Triangular solver;
+    private final WorkMatrix coordinates;
+    private final Tile tile = new Tile(), other = new Tile();
+    private final Strip strip = new Strip();
 
-    private int done;
-    private int width;
-    private int height;
+    /** The columns before the block, those in it, their sum; and how many of them, from the first, are not generated. */
+    private int first, width, height, written;
 
-    /** Column-major, {@code height} × {@code width}: the new columns of R so far, and this round's [C; T]. */
+    /** Column-major, {@code height} × {@code width}: the block's coordinates so far, and this round's [C; T]. */
     private double[] total = {}, factor = {};
 
-    /** T⁻¹ for X scaled to unit norms, {@code width} × {@code width}. */
-    private double[] inverse = {};
+    /** For each column, the length that counts as 0, and this round's magnification. */
+    private double[] floors = {}, magnifications = {};
 
-    private double[] inversePivots = {}, norms = {}, originalNorms = {}, rowSums = {};
+    private boolean[] dropped = {};
 
-    /** For a column that stands in for a dependent one: what is left of the basis vector that it started as. */
-    private double[] substituteWeights = {};
+    /** Of this round: how many columns from the first must be replaced, and whether that is all that is left to do. */
+    private int moved;
 
-    private int[] substitutions = {};
+    private boolean isLast;
 
-    GramSchmidtJob(Workers workers) {
-        pass = new BlockPass(workers);
+    private GramSchmidtJob(Workers workers) {
+        pass = new Pass(workers);
+        block = new BlockFactor(workers);
+        solver = Triangular.of(workers);
+        coordinates = new WorkMatrix(workers);
     }
 
-    void append(Matrix a, int first, int end, Matrix r) {
-        // Wide blocks save passes over a tall matrix; narrow ones save coefficient algebra on a square one.
-        int block = a.rows() >= 64L * end ? 128 : Math.clamp(end / 128 * 4L, 8, 32);
-        for (done = first; done < end; done += width) {
-            width = Math.min(block, end - done);
-            height = done + width;
-            orthonormalise(a);
-            for (int j = 0; j < width; j++) {
-                Strip column = columns.start(r, done + j);
-                column.fill((int) r.rows(), 0);
-                column.copyFrom(total, j * height, height);
-            }
+    /**
+     * Orthogonalises the last {@code count} columns of the store, and removes those that add no direction.
+     *
+     * @param work writes the first {@code writes} of them; null if they are in the store already
+     * @param scales for each of those, a length that a remainder is compared with if the column's own is smaller
+     */
+    void append(
+            Factorisation qr,
+            int count,
+            @Nullable RaggedColumns queued,
+            RowBlock.@Nullable Work work,
+            int writes,
+            double negligible,
+            @Nullable IntToDoubleFunction scales) {
+        first = qr.columns.size() - count;
+        reset(count, writes);
+        double[] sums = firstPass(qr, queued, work, true);
+        for (int j = 0; j < width; j++) {
+            floors[j] = scales != null && j < writes ? negligible * scales.applyAsDouble(j) : 0;
         }
-    }
-
-    private void orthonormalise(Matrix a) {
-        reset();
-        double[] gram = pass.measure(a, done, width);
-        if (rescale(a, gram)) {
-            gram = pass.measure(a, done, width);
+        int early = pass.early;
+        if (rescale(qr, sums, early)) {
+            load(qr, sums, early, 0);
+            early = 0;
+            beginOnBlock(qr, true);
+            sums = pass.run(qr.parallel);
         }
         for (int j = 0; j < width; j++) {
-            originalNorms[j] = Math.sqrt(gram[diagonal(j)]) * total[diagonal(j)];
+            floors[j] = Math.max(
+                    floors[j], negligible * Math.sqrt(sums[early * height + diagonal(j)]) * total[diagonal(j)]);
         }
-        // Every few rounds settle one more column at the least; a substitute may have to try each basis vector.
-        for (long round = 0; round < 8L * width * (height + 1); round++) {
-            boolean settled = factor(gram);
-            if (substitute(a)) {
-                gram = pass.measure(a, done, width);
-                continue;
+        // Every few rounds settle one more column at the least.
+        for (int round = 0; round < 8 * width + 8; round++, early = 0) {
+            factor(qr, load(qr, sums, early, width));
+            accumulate(qr.r != null && isLast ? width : moved);
+            if (!(isLast && (qr.r != null || moved == 0))) {
+                sums = replace(qr, !isLast);
             }
-            accumulate();
-            gram = pass.transform(factor, !settled);
-            if (settled) {
+            if (isLast) {
+                finish(qr);
                 return;
             }
         }
-        throw new PivotException(done, "the earlier columns are not orthonormal");
+        throw new PivotException(first, "the earlier columns are not orthonormal");
     }
 
-    private void reset() {
+    /** Runs a pass whose incoming columns, if any, are measured and not kept. Returns their coordinates, then their squares. */
+    Tile project(Factorisation qr, int count, RaggedColumns queued, RowBlock.Work work, boolean measures) {
+        first = qr.columns.size();
+        reset(count, count);
+        double[] sums = firstPass(qr, queued, work, measures);
+        int pending = measures ? load(qr, sums, pass.early, width) : 0;
+        for (int j = 0; j < width; j++) {
+            var _ = block.border(pending + j);
+            block.setPivot(pending + j, Double.POSITIVE_INFINITY);
+        }
+        for (int j = 0; j < width; j++) {
+            block.all.set(first, (long) pending + j, sums[pass.early * height + diagonal(j)]);
+        }
+        return tile.at(block.all, 0, pending);
+    }
+
+    /** Whether a column of the latest block added a direction. */
+    boolean isNew(int j) {
+        return !dropped[j];
+    }
+
+    /** Writes a column's coordinates, along the directions up to its own, and returns their number. */
+    int copyCoordinates(int j, Strip out) {
+        return copy(total, j, out);
+    }
+
+    private void reset(int count, int writes) {
+        width = count;
+        written = writes;
+        height = first + width;
         int size = Math.multiplyExact(height, width);
         total = HeapVectors.atLeast(total, size);
         factor = HeapVectors.atLeast(factor, size);
-        inverse = HeapVectors.atLeast(inverse, size);
-        rowSums = HeapVectors.atLeast(rowSums, height);
-        if (norms.length < width) {
-            norms = new double[width];
-            originalNorms = new double[width];
-            inversePivots = new double[width];
-            substituteWeights = new double[width];
-            substitutions = new int[width];
-        }
+        floors = HeapVectors.atLeast(floors, width);
+        magnifications = HeapVectors.atLeast(magnifications, width);
+        dropped = dropped.length < width ? new boolean[width] : dropped;
         Arrays.fill(total, 0, size, 0);
         for (int j = 0; j < width; j++) {
             total[diagonal(j)] = 1;
-            substituteWeights[j] = 0;
-            substitutions[j] = 0;
+            dropped[j] = false;
         }
     }
 
-    /** Brings columns of extreme scale near 1 by a power of two, and tells whether there was one. */
-    private boolean rescale(Matrix a, double[] gram) {
-        boolean changed = false;
-        for (int j = 0; j < width; j++) {
-            if (gram[diagonal(j)] > TINY && gram[diagonal(j)] < HUGE) {
+    /** The pass that brings the block in. It also forms the queued combinations, and does what the last block put off. */
+    private double[] firstPass(
+            Factorisation qr, @Nullable RaggedColumns queued, RowBlock.@Nullable Work work, boolean measures) {
+        int combinations = queued == null ? 0 : queued.size();
+        pass.begin(qr.columns, measures || combinations > 0 ? first : 0);
+        pass.combinations = combinations;
+        pass.incoming = width;
+        pass.written = written;
+        pass.work = work;
+        pass.measures = measures;
+        pass.earlyFirst = qr.settled;
+        pass.replaced = qr.replaced || pass.known == 0 ? 0 : qr.early;
+        pass.early = measures ? qr.early : pass.replaced;
+        RaggedColumns r = qr.r;
+        if (r != null && queued != null && combinations + pass.replaced > 0) {
+            zeroCoordinates();
+            for (int j = 0; j < combinations; j++) {
+                tile.strip(0, j, strip).copyFrom(queued.column(j), Math.min(first, queued.longest(j + 1)));
+            }
+            for (int j = 0; j < pass.replaced; j++) {
+                r.locate(0, qr.settled + j, other);
+                for (int i = 0; i <= qr.settled + j; i++) {
+                    setReplacement(qr.settled, i, j, other.get(i, 0));
+                }
+            }
+            solveForWeights(qr);
+            for (int j = 0; j < pass.replaced; j++) {
+                r.column(qr.settled + j).fill(qr.settled + j, 0);
+                r.column(qr.settled + j).set((long) qr.settled + j, 1);
+            }
+            qr.replaced |= pass.replaced > 0;
+        }
+        return pass.run(qr.parallel);
+    }
+
+    /** Replaces the columns that move by (X − QC)T⁻¹. */
+    private double[] replace(Factorisation qr, boolean measures) {
+        materialise(qr);
+        beginOnBlock(qr, measures);
+        pass.replaced = moved;
+        zeroCoordinates();
+        for (int j = 0; j < moved; j++) {
+            for (int i = 0; i <= first + j; i++) {
+                setReplacement(first, i, j, factor[i + j * height]);
+            }
+        }
+        solveForWeights(qr);
+        return pass.run(qr.parallel);
+    }
+
+    private void beginOnBlock(Factorisation qr, boolean measures) {
+        pass.begin(qr.columns, first);
+        pass.incoming = width;
+        pass.measures = measures;
+    }
+
+    /** Stores the unstored columns among those that move. Such a column is rare: its span fills half of the space. */
+    private void materialise(Factorisation qr) {
+        for (int j = written; j < moved; j++) {
+            if (qr.columns.slot(first + j) == ColumnStore.UNSTORED) {
+                qr.columns.materialise(first + j);
+                pass.begin(qr.columns, first + j);
+                pass.incoming = 1;
+                pass.work = _ -> {};
+                var _ = pass.run(qr.parallel);
+            }
+        }
+    }
+
+    private void zeroCoordinates() {
+        int count = pass.combinations + pass.replaced;
+        tile.at(coordinates.atLeast(first + 1L, count), 0, 0);
+        for (int j = 0; j < count; j++) {
+            tile.strip(0, j, strip).fill(first, 0);
+        }
+        pass.triangle = HeapVectors.atLeast(pass.triangle, (long) pass.replaced * pass.replaced);
+    }
+
+    /** Takes entry (i, j) of [C; T], where T starts at row {@code top}. */
+    private void setReplacement(int top, int i, int j, double entry) {
+        if (i < top) {
+            tile.set(i, (long) pass.combinations + j, -entry);
+        } else {
+            pass.triangle[i - top + j * pass.replaced] = -entry;
+        }
+    }
+
+    /** Q·c is W·R⁻¹c. */
+    private void solveForWeights(Factorisation qr) {
+        int count = pass.combinations + pass.replaced;
+        if (qr.r != null) {
+            solver.solve(qr.r, first, Triangle.UPPER, false, tile, count);
+        }
+        pass.weights = HeapVectors.atLeast(pass.weights, (long) first * count);
+        for (int j = 0; j < count; j++) {
+            tile.strip(0, j, strip).copyTo(pass.weights, j * first, first);
+        }
+    }
+
+    /**
+     * Hands the inner products of the first {@code count} incoming columns to the block factor. Ahead of them go the
+     * columns that the last block left unsettled, whose part of R is corrected here. Returns how many those are.
+     */
+    private int load(Factorisation qr, double[] sums, int early, int count) {
+        RaggedColumns r = qr.r;
+        int top = r == null || early == 0 ? first : qr.settled, pending = first - top;
+        block.shape(top, pending + count);
+        for (int j = 0; j < pending + count; j++) {
+            if (r == null || j < early || j >= pending) {
+                block.column(j).copyFrom(sums, (j < early ? j : j - pending + early) * height, top + j + 1);
                 continue;
             }
-            double normaliser = columns.normaliser(a, done + j);
-            columns.scale(a, done + j, normaliser);
-            total[diagonal(j)] = 1 / normaliser;
-            changed |= normaliser != 1;
+            // The products among the columns that stayed as they came follow from R.
+            block.column(j).fill(top, 0);
+            for (int i = 0; i <= j; i++) {
+                block.all.set((long) top + i, j, i < early ? sums[i * height + top + j] : dot(r, top + i, top + j));
+            }
         }
-        return changed;
+        if (r != null) {
+            // One reading of R serves all columns. Those that stayed as they came have their C already.
+            block.solve(r);
+            for (int j = early; j < pending; j++) {
+                block.column(j).copyFrom(r.column(top + j), top);
+            }
+        }
+        block.project();
+        for (int j = 0; r != null && j < pending; j++) {
+            block.setPivot(j, Math.sqrt(block.border(j)));
+            r.column(top + j).copyFrom(block.column(j), top + j + 1L);
+        }
+        qr.settled = first;
+        qr.early = 0;
+        return pending;
     }
 
-    /** Fills {@code factor} from the measured products, and tells whether this round can be the last. */
-    private boolean factor(double[] gram) {
-        boolean allResolved = true;
-        double largestColumnSum = 0;
-        Arrays.fill(rowSums, 0, width, 0);
-        for (int j = 0; j < width; j++) {
-            int at = j * height;
-            System.arraycopy(gram, at, factor, at, done);
-            for (int i = 0; i < j; i++) {
-                double known = HeapVectors.dot(factor, i * height, factor, at, done + i);
-                factor[at + done + i] = (gram[at + done + i] - known) * inversePivots[i];
-            }
-            norms[j] = Math.sqrt(gram[diagonal(j)]);
-            double square = gram[diagonal(j)] - HeapVectors.dot(factor, at, factor, at, done + j);
-            if (!Double.isFinite(square)) {
-                throw new PivotException(done + j, "an earlier column holds NaN or an infinity");
-            }
-            double pivot = Math.sqrt(square);
-            double columnSum = invertColumn(j, pivot);
-            boolean resolved = columnSum < MAX_MAGNIFICATION;
-            factor[diagonal(j)] = resolved ? pivot : norms[j];
-            inversePivots[j] = resolved ? 1 / pivot : 0;
-            allResolved &= resolved;
-            largestColumnSum = Math.max(largestColumnSum, columnSum);
-        }
-        double largestRowSum = 0;
-        for (int i = 0; i < width; i++) {
-            largestRowSum = Math.max(largestRowSum, rowSums[i]);
-        }
-        // ‖M‖₂² ≤ ‖M‖₁‖M‖∞.
-        return allResolved && largestColumnSum * largestRowSum <= FINAL_MAGNIFICATION_SQUARED;
-    }
-
-    /** Computes column j of T⁻¹ for X scaled to unit norms, and returns the sum of its magnitudes. */
-    private double invertColumn(int j, double pivot) {
-        int at = j * width;
-        Arrays.fill(inverse, at, at + j, 0);
-        inverse[at + j] = norms[j] / pivot;
-        for (int i = 0; i < j; i++) {
-            if (inversePivots[i] != 0) {
-                HeapVectors.addMultiple(-factor[j * height + done + i] / pivot, inverse, i * width, inverse, at, i + 1);
-            }
-        }
+    private double dot(RaggedColumns r, int i, int j) {
+        r.locate(0, i, tile);
+        r.locate(0, j, other);
         double sum = 0;
-        for (int i = 0; i <= j; i++) {
-            sum += Math.abs(inverse[at + i]);
-            rowSums[i] += Math.abs(inverse[at + i]);
+        for (int k = 0; k <= i; k++) {
+            sum += tile.get(k, 0) * other.get(k, 0);
         }
         return sum;
     }
 
-    /** Replaces each column that no longer carries anything of A by a basis vector, and tells whether there was one. */
-    private boolean substitute(Matrix a) {
-        boolean changed = false;
+    /** Fills {@code factor}, drops the negligible columns, and decides what is left to do. */
+    private void factor(Factorisation qr, int pending) {
+        boolean resolved = true, mayWait = true;
+        double largest = 0, projected = 0;
+        moved = 0;
         for (int j = 0; j < width; j++) {
-            double weight = substituteWeights[j];
-            for (int later = j; later < width; later++) {
-                double entry = Math.abs(total[later * height + done + j]);
-                weight = entry > 0 ? Math.max(weight, entry / originalNorms[later]) : weight;
+            int column = pending + j, at = j * height;
+            double square = dropped[j] ? 0 : block.border(column),
+                    norm = block.norm(column),
+                    scale = total[diagonal(j)];
+            if (!Double.isFinite(square)) {
+                throw new PivotException((long) first + j, "an earlier column holds NaN or an infinity");
             }
-            if (norms[j] == 0 || norms[j] * weight <= 4 * EPSILON) {
-                for (int later = j; later < width; later++) {
-                    total[later * height + done + j] = 0;
+            block.column(column).copyTo(factor, at, first + j);
+            block.setPivot(column, Math.sqrt(square));
+            double magnification = dropped[j] ? 0 : block.magnification(column), inherited = 0;
+            for (int i = 0; i < j; i++) {
+                inherited += magnifications[i] * magnifications[i] * Math.abs(factor[at + first + i]);
+            }
+            boolean isResolved = magnification < MAX_MAGNIFICATION;
+            double remainder = Math.sqrt(Math.abs(square) + ROUNDING * norm * (norm + inherited));
+            dropped[j] |= Math.min(norm, remainder) * scale <= floors[j] && !carriesLaterColumns(j);
+            magnifications[j] = isResolved && !dropped[j] ? magnification : 0;
+            factor[diagonal(j)] = dropped[j] ? 1 : isResolved ? Math.sqrt(square) : norm;
+            if (dropped[j] || !isResolved) {
+                block.setPivot(column, Double.POSITIVE_INFINITY);
+            }
+            if (!dropped[j]) {
+                boolean stays = j >= written && isResolved && square > norm * norm / 2;
+                moved = stays ? moved : j + 1;
+                resolved &= isResolved;
+                mayWait &= magnification < DELAYED_MAGNIFICATION
+                        && (j >= written
+                                || EPSILON / 2 * (norm * magnification + inherited) * scale
+                                        <= DELAYED_ERROR * floors[j]);
+                largest = Math.max(largest, magnification);
+                projected = Math.max(projected, block.projectedSquare(column) / (norm * norm));
+            }
+        }
+        // ‖M‖₂² ≤ ‖M‖₁‖M‖∞. Q's own errors pass to X through C·T⁻¹, and must not grow from block to block.
+        double squared = largest * block.largestRowSum();
+        isLast = resolved
+                && (qr.r != null ? mayWait : squared <= FINAL_MAGNIFICATION_SQUARED && squared * projected <= 1);
+    }
+
+    private boolean carriesLaterColumns(int j) {
+        boolean carries = false;
+        for (int later = j + 1; later < width; later++) {
+            carries |= total[later * height + first + j] != 0;
+        }
+        return carries;
+    }
+
+    /** With X = Q·C + X′·T for the first {@code count} columns, coordinates along those become coordinates along Q and X′. */
+    private void accumulate(int count) {
+        for (int j = 0; j < width; j++) {
+            int at = j * height;
+            for (int i = 0; i <= j; i++) {
+                double entry = total[at + first + i];
+                if (entry != 0 && (i < count || dropped[i])) {
+                    total[at + first + i] = 0;
+                    HeapVectors.addMultiple(entry, factor, i * height, total, at, first + i + (dropped[i] ? 0 : 1));
                 }
-                a.column(done + j).fill((byte) 0);
-                a.set((done + j + (long) substitutions[j]++) % a.rows(), done + j, 1);
-                substituteWeights[j] = 1;
-                changed = true;
+            }
+        }
+    }
+
+    private void finish(Factorisation qr) {
+        RaggedColumns r = qr.r;
+        if (r != null) {
+            materialise(qr);
+            qr.replaced = false;
+            for (int j = 0; j < width; j++) {
+                if (!dropped[j]) {
+                    qr.early += j < moved ? 1 : 0;
+                    var _ = copy(factor, j, r.addColumn(r.size() + 1));
+                }
+            }
+        }
+        for (int j = width - 1; j >= 0; j--) {
+            if (dropped[j]) {
+                qr.columns.remove(first + j);
+            }
+        }
+    }
+
+    /** Copies a column without the rows of dropped ones. */
+    private int copy(double[] matrix, int j, Strip out) {
+        out.copyFrom(matrix, j * height, first);
+        int count = first;
+        for (int i = 0; i <= j; i++) {
+            if (!dropped[i]) {
+                out.set(count++, matrix[j * height + first + i]);
+            }
+        }
+        return count;
+    }
+
+    /** Brings columns of extreme scale near 1 by a power of two, and tells whether there was one. */
+    private boolean rescale(Factorisation qr, double[] sums, int early) {
+        boolean changed = false;
+        for (int j = 0; j < written; j++) {
+            double square = sums[early * height + diagonal(j)];
+            if (!(square < HUGE && (square > TINY || floors[j] * floors[j] > TINY))) {
+                double normaliser = qr.columns.normalise(first + j, tile);
+                total[diagonal(j)] = 1 / normaliser;
+                changed |= normaliser != 1;
             }
         }
         return changed;
     }
 
-    /** With X = Q·C + X′·T, the columns of R in terms of X become columns in terms of X′. */
-    private void accumulate() {
-        for (int j = 0; j < width; j++) {
-            int at = j * height;
-            for (int i = 0; i <= j; i++) {
-                double entry = total[at + done + i];
-                if (entry != 0) {
-                    total[at + done + i] = 0;
-                    HeapVectors.addMultiple(entry, factor, i * height, total, at, done + i + 1);
-                }
-            }
-            substituteWeights[j] *= factor[diagonal(j)];
-        }
-    }
-
     private int diagonal(int j) {
-        return j * height + done + j;
+        return j * height + first + j;
     }
 }

@@ -46,15 +46,7 @@ final class HeapLoops {
                     DoubleVector.fromArray(D, y, yFrom + i + COUNT),
                     odd);
         }
-        DoubleVector both = even.add(odd);
-        // Lane numbers must be constants, or the vector goes through memory.
-        double sum = both.lane(0) + both.lane(1);
-        if (COUNT > 2) {
-            sum += both.lane(2) + both.lane(3);
-        }
-        if (COUNT > 4) {
-            sum += (both.lane(4) + both.lane(5)) + (both.lane(6) + both.lane(7));
-        }
+        double sum = Lanes.sum(even.add(odd));
         for (int i = whole; i < count; i++) {
             sum = fma(x[xFrom + i], y[yFrom + i], sum);
         }

@@ -52,6 +52,8 @@ public final class HeapVectors {
 
     /** Returns {@code array} if it holds {@code count} doubles, and otherwise a new one that does. */
     static double[] atLeast(double[] array, long count) {
-        return array.length >= count ? array : new double[Math.toIntExact(count)];
+        return array.length >= count
+                ? array
+                : new double[Math.toIntExact(Math.max(count, Math.min(array.length * 3L / 2, 1 << 24)))];
     }
 }

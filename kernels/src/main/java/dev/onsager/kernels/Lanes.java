@@ -79,6 +79,19 @@ final class Lanes {
         value.intoMemorySegment(memory, at, ORDER);
     }
 
+    /** Adds the lanes pairwise. Their numbers must be constants, or the vector goes through memory. */
+    static double sum(DoubleVector carried) {
+        DoubleVector v = DoubleVector.zero(D).add(carried);
+        double sum = v.lane(0) + v.lane(1);
+        if (COUNT > 2) {
+            sum += v.lane(2) + v.lane(3);
+        }
+        if (COUNT > 4) {
+            sum += (v.lane(4) + v.lane(5)) + (v.lane(6) + v.lane(7));
+        }
+        return sum;
+    }
+
     /** a·b + c. */
     static DoubleVector fma(DoubleVector a, DoubleVector b, DoubleVector c) {
         return HAS_FMA ? a.fma(b, c) : a.mul(b).add(c);

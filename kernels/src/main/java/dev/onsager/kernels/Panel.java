@@ -71,10 +71,6 @@ public final class Panel {
         size = count;
     }
 
-    Strip[] strips() {
-        return strips;
-    }
-
     /** {@return the number of columns} */
     public int size() {
         return size;
@@ -102,14 +98,6 @@ public final class Panel {
      */
     public void addDots(Panel other, int rows, double[] sums, int at, int stride) {
         addDots(other, 0, other.size, size, rows, sums, at, stride);
-    }
-
-    /** As {@link #addDots}, where {@code other} is this panel's tail; skips most products below the diagonal. */
-    void addUpperDots(Panel other, int rows, double[] sums, int stride) {
-        for (int from = 0; from < other.size; from += widest) {
-            int to = Math.min(from + widest, other.size);
-            addDots(other, from, to, size - other.size + to, rows, sums, 0, stride);
-        }
     }
 
     private void addDots(Panel other, int from, int to, int count, int rows, double[] sums, int at, int stride) {

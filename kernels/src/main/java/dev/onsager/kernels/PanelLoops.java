@@ -51,27 +51,6 @@ final class PanelLoops {
         }
     }
 
-    /** Substitution within four columns. {@code t} holds their inverse pivots, then T's six other entries, negated. */
-    static void solve4(Strip[] x, double[] t, int bytes) {
-        MemorySegment m0 = memoryOf(x[0]), m1 = memoryOf(x[1]), m2 = memoryOf(x[2]), m3 = memoryOf(x[3]);
-        DoubleVector t01 = DoubleVector.broadcast(D, t[4]), t02 = DoubleVector.broadcast(D, t[5]);
-        DoubleVector t12 = DoubleVector.broadcast(D, t[6]), t03 = DoubleVector.broadcast(D, t[7]);
-        DoubleVector t13 = DoubleVector.broadcast(D, t[8]), t23 = DoubleVector.broadcast(D, t[9]);
-        double i0 = t[0], i1 = t[1], i2 = t[2], i3 = t[3];
-        for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector x0 = DoubleVector.fromMemorySegment(D, m0, i, ORDER).mul(i0);
-            DoubleVector x1 = fma(x0, t01, DoubleVector.fromMemorySegment(D, m1, i, ORDER))
-                    .mul(i1);
-            DoubleVector x2 = fma(x1, t12, fma(x0, t02, DoubleVector.fromMemorySegment(D, m2, i, ORDER)))
-                    .mul(i2);
-            DoubleVector x3 = fma(x1, t13, fma(x0, t03, DoubleVector.fromMemorySegment(D, m3, i, ORDER)));
-            x0.intoMemorySegment(m0, i, ORDER);
-            x1.intoMemorySegment(m1, i, ORDER);
-            x2.intoMemorySegment(m2, i, ORDER);
-            fma(x2, t23, x3).mul(i3).intoMemorySegment(m3, i, ORDER);
-        }
-    }
-
     static void dots4x1(Strip[] a, int first, Strip[] b, int from, int bytes, double[] lanes, int at) {
         MemorySegment a0 = memoryOf(a[first]), a1 = memoryOf(a[first + 1]);
         MemorySegment a2 = memoryOf(a[first + 2]), a3 = memoryOf(a[first + 3]);

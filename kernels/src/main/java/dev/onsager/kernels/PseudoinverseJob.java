@@ -7,7 +7,8 @@ package dev.onsager.kernels;
 final class PseudoinverseJob {
     private final Workers workers;
     private final Gemm gemm;
-    private final BlockPass pass;
+    private final Triangular solver;
+    private final Tile tile = new Tile();
     private final ColumnSelection selection;
     private final JacobiSvd jacobi = new JacobiSvd();
     private final Columns columns = new Columns();
@@ -17,7 +18,7 @@ final class PseudoinverseJob {
     PseudoinverseJob(Workers workers) {
         this.workers = workers;
         gemm = new Gemm(workers);
-        pass = new BlockPass(workers);
+        solver = Triangular.of(workers);
         selection = new ColumnSelection(workers, gemm);
         rest = new WorkMatrix(workers);
         left = new WorkMatrix(workers);
@@ -74,7 +75,7 @@ final class PseudoinverseJob {
                 triangle[n - 1 - j + (n - 1 - i) * n] = r.get(i, j);
             }
         }
-        pass.solve(y, n, triangle);
+        solveRight(y, n);
         if (!(columns.squaredNorm(y, 0, n) < clearInverse)) {
             return false;
         }
@@ -99,7 +100,7 @@ final class PseudoinverseJob {
             columns.copyColumn(q, j, y, j);
             columns.start(t, j).copyTo(triangle, j * size, size);
         }
-        pass.solve(y, size, triangle);
+        solveRight(y, size);
         int rank = size;
         if (!(columns.squaredNorm(y, 0, size) < clearInverse)) {
             rank = jacobi.replaceByPseudoinverse(triangle, size, cutoff);
@@ -124,6 +125,18 @@ final class PseudoinverseJob {
         }
         columns.copy(transposedInverse, m, n, !wide, out);
         return rank;
+    }
+
+    /** Replaces Y by Y·T⁻¹ for the column-major upper {@link #triangle}. */
+    private void solveRight(Matrix y, int n) {
+        for (int sign = 0; sign < 2; sign++) {
+            for (int i = 0; i < n * n; i++) {
+                triangle[i] = -triangle[i];
+            }
+            for (long row = 0; sign == 0 && row < y.rows(); row += 64) {
+                solver.solveRight(tile.at(y, row, 0), (int) Math.min(64, y.rows() - row), n, triangle, 0, n);
+            }
+        }
     }
 
     private static long padded(int rows) {

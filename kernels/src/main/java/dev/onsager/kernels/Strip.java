@@ -90,14 +90,16 @@ public final class Strip {
      * @param scratch the calling thread's working space
      * @param count how many entries
      * @param running the sum, the sum of squares, the least entry and the greatest
+     * @param at where those four start
      */
-    public void addStatistics(Scratch scratch, int count, double[] running) {
+    public void addStatistics(Scratch scratch, int count, double[] running, int at) {
         int bytes = Lanes.wholeBytes(count);
         double[] lanes = scratch.lanes;
         ArithmeticLoops.statistics(this, bytes, lanes);
         for (int lane = 0; lane < Lanes.COUNT; lane++) {
             add(
                     running,
+                    at,
                     lanes[lane],
                     lanes[Lanes.COUNT + lane],
                     lanes[2 * Lanes.COUNT + lane],
@@ -105,15 +107,15 @@ public final class Strip {
         }
         for (int i = bytes / Double.BYTES; i < count; i++) {
             double entry = get(i);
-            add(running, entry, entry * entry, entry, entry);
+            add(running, at, entry, entry * entry, entry, entry);
         }
     }
 
-    private static void add(double[] running, double sum, double squares, double least, double greatest) {
-        running[0] += sum;
-        running[1] += squares;
-        running[2] = Math.min(least, running[2]);
-        running[3] = Math.max(greatest, running[3]);
+    private static void add(double[] running, int at, double sum, double squares, double least, double greatest) {
+        running[at] += sum;
+        running[at + 1] += squares;
+        running[at + 2] = Math.min(least, running[at + 2]);
+        running[at + 3] = Math.max(greatest, running[at + 3]);
     }
 
     void copyFrom(double[] source, int from, int count) {

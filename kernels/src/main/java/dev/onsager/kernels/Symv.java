@@ -2,11 +2,12 @@ package dev.onsager.kernels;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Function;
 
 /**
- * The product of a symmetric matrix with one vector, or with two in a single pass over the matrix. Outputs are
- * overwritten, so what they held has no effect. A vector's product has the same bits alone and in a pair.
+ * The product of a symmetric matrix with one vector, or with several in a single pass over the matrix. Outputs are
+ * overwritten, so what they held has no effect. A vector's product has the same bits alone and among others.
  */
 public final class Symv {
     private static final Function<Workers, SymvJob> JOB = SymvJob::new;
@@ -23,9 +24,9 @@ public final class Symv {
      * @param y the result, which must not overlap an input
      */
     public static void multiply(Workers workers, double alpha, Symmetric a, MemorySegment x, MemorySegment y) {
-        check(a, x, y);
         synchronized (workers) {
-            workers.state(JOB).multiply(alpha, a, 1, x, x, y, y);
+            SymvJob job = workers.state(JOB);
+            job.multiply(alpha, a, job.operands.of(x, y));
         }
     }
 
@@ -48,11 +49,26 @@ public final class Symv {
             MemorySegment x2,
             MemorySegment y1,
             MemorySegment y2) {
-        check(a, x1, y1);
-        check(a, x2, y2);
-        Checks.disjointPair(x1, x2, y1, y2);
         synchronized (workers) {
-            workers.state(JOB).multiply(alpha, a, 2, x1, x2, y1, y2);
+            SymvJob job = workers.state(JOB);
+            job.multiply(alpha, a, job.operands.of(x1, y1).and(x2, y2));
+        }
+    }
+
+    /**
+     * Computes yᵢ = α·A·xᵢ for any number of vectors. Each takes scratch memory of up to 34 times its own.
+     *
+     * @param workers the threads to use
+     * @param alpha the factor α
+     * @param a the matrix
+     * @param x the vectors
+     * @param y a result for each, which must not overlap another argument
+     */
+    public static void multiply(
+            Workers workers, double alpha, Symmetric a, List<MemorySegment> x, List<MemorySegment> y) {
+        synchronized (workers) {
+            SymvJob job = workers.state(JOB);
+            job.multiply(alpha, a, job.operands.of(x, y));
         }
     }
 
@@ -72,9 +88,5 @@ public final class Symv {
             multiply(workers, 1, matrix, Matrix.copyOf(arena, x.length, 1, x).segment(), y.segment());
             return y.toArray();
         }
-    }
-
-    private static void check(Symmetric a, MemorySegment x, MemorySegment y) {
-        Checks.product(a, x, a.size(), y, a.size());
     }
 }

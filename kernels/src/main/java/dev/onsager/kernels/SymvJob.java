@@ -17,8 +17,10 @@ final class SymvJob implements Workers.Task {
     private static final int MAX_PARTS = 32;
     private static final long[] INSIDE_LOWER = inside(false), INSIDE_UPPER = inside(true);
 
+    final Operands operands = new Operands();
+
     private final Workers workers;
-    private final Lane[] lanes;
+    private final Buffers[] buffers;
     private final Panel partials = new Panel();
     private final Panel output = new Panel();
     private final double[] factors = new double[MAX_PARTS + 1];
@@ -36,14 +38,14 @@ final class SymvJob implements Workers.Task {
     private long stride;
 
     /** One thread's buffers. */
-    private static final class Lane {
+    private static final class Buffers {
         final Cursor cursor;
         final SymvLoops.Band band = new SymvLoops.Band();
         final long[] cornerStarts = new long[BATCH];
         final MemorySegment corner;
         final Strip from = new Strip(), to = new Strip();
 
-        Lane(Workers workers, Cursor cursor) {
+        Buffers(Workers workers, Cursor cursor) {
             this.cursor = cursor;
             corner = workers.grow(MemorySegment.NULL, 64);
         }
@@ -51,19 +53,14 @@ final class SymvJob implements Workers.Task {
 
     SymvJob(Workers workers) {
         this.workers = workers;
-        lanes = Arrays.stream(Cursor.forEachThread(workers))
-                .map(cursor -> new Lane(workers, cursor))
-                .toArray(Lane[]::new);
+        buffers = Arrays.stream(Cursor.forEachThread(workers))
+                .map(cursor -> new Buffers(workers, cursor))
+                .toArray(Buffers[]::new);
     }
 
-    void multiply(
-            double alpha,
-            Symmetric a,
-            int count,
-            MemorySegment x1,
-            MemorySegment x2,
-            MemorySegment y1,
-            MemorySegment y2) {
+    void multiply(double alpha, Symmetric a, Operands given) {
+        given.check(a, a.size(), a.size());
+        int count = given.count;
         matrix = a;
         vectors = count;
         upper = a.triangle() == Triangle.UPPER;
@@ -74,10 +71,11 @@ final class SymvJob implements Workers.Task {
         stride = padded | 72;
         work = workers.grow(work, (parts + 2L) * count * stride);
         for (int v = 0; v < count; v++) {
-            lanes[0].to
+            buffers[0]
+                    .to
                     .at(work, v * stride + (upper ? Math.max(0L, padded - 8L) : 0))
                     .fill(8, 0);
-            MemorySegment.copy(v == 0 ? x1 : x2, 0, work, (v * stride + shift) * Double.BYTES, x1.byteSize());
+            MemorySegment.copy(given.x[v], 0, work, (v * stride + shift) * Double.BYTES, (long) size * Double.BYTES);
         }
         workers.run(parts, parts > 1 && workers.canShare(a.storage()), this);
         Arrays.fill(factors, 0, parts + 1, alpha);
@@ -86,27 +84,27 @@ final class SymvJob implements Workers.Task {
             for (int copy = 0; copy <= parts; copy++) {
                 partials.add(work, ((copy + 1L) * count + v) * stride + shift);
             }
-            partials.combine(0, factors, 0, output.clear().add(v == 0 ? y1 : y2, 0), size);
+            partials.combine(0, factors, 0, output.clear().add(given.y[v], 0), size);
         }
     }
 
     @Override
     public void run(int part, int worker) {
-        Lane lane = lanes[worker];
+        Buffers own = buffers[worker];
         long y = (part + 2L) * vectors * stride;
         int first = boundary(part);
         int last = boundary(part + 1);
         for (int v = 0; v < vectors; v++) {
-            lane.to.at(work, y + v * stride).fill(padded, 0);
-            lane.to.at(work, (vectors + v) * stride + first).fill(last - first, 0);
+            own.to.at(work, y + v * stride).fill(padded, 0);
+            own.to.at(work, (vectors + v) * stride + first).fill(last - first, 0);
         }
         int end = upper ? last : padded;
         for (int top = upper ? 0 : first; top < end; top += Cursor.ROWS) {
             int bottom = Math.min(top + Cursor.ROWS, end);
             int right = upper ? last : Math.min(last, bottom);
-            int batch = matrix.isStored() ? BATCH : Cursor.GENERATED_COLUMNS;
+            int batch = Cursor.columns(matrix, vectors > 2);
             for (int column = upper ? Math.max(first, top) : first; column < right; column += batch) {
-                batch(lane, column, Math.min(batch, right - column), top, bottom, y);
+                batch(own, column, Math.min(batch, right - column), top, bottom, y);
             }
         }
     }
@@ -118,24 +116,33 @@ final class SymvJob implements Workers.Task {
     }
 
     /** Some columns, on the rows from {@code top} to {@code bottom} that lie in the triangle. */
-    private void batch(Lane lane, int first, int count, int top, int bottom, long y) {
-        SymvLoops.Band band = lane.band;
-        band.x = (long) top * Double.BYTES;
-        band.y = (y + top) * Double.BYTES;
-        band.own = (vectors * stride + top) * Double.BYTES;
+    private void batch(Buffers own, int first, int count, int top, int bottom, long y) {
+        SymvLoops.Band band = own.band;
         band.gap = stride * Double.BYTES;
         for (int c = 0; c < count; c += 8) {
             band.from[c / 8] = (upper ? 0 : Math.max(0, first + c + 8 - top)) * Double.BYTES;
             band.to[c / 8] = (Math.min(bottom, upper ? first + c : bottom) - top) * Double.BYTES;
         }
-        for (int v = 0; v < vectors; v++) {
-            lane.from.at(work, v * stride + first).copyTo(band.weights, v * BATCH, count);
-        }
         // Columns of the padding repeat a real one, at weight 0.
         int rows = Math.min(bottom, upper ? first + count : bottom) - top;
-        MemorySegment a = lane.cursor.locate(matrix, first - shift, count, size, top - shift, rows);
-        long[] starts = lane.cursor.starts;
-        if (vectors == 2) {
+        MemorySegment a = own.cursor.locate(matrix, first - shift, count, size, top - shift, rows);
+        for (int v = 0; v < vectors; v += 2) {
+            band.x = (v * stride + top) * Double.BYTES;
+            band.y = band.x + y * Double.BYTES;
+            band.own = band.x + vectors * stride * Double.BYTES;
+            pair(own, a, first, count, top, bottom, v);
+        }
+    }
+
+    /** Multiplies the columns in view with vector {@code from}, and with the next if there is one. */
+    private void pair(Buffers own, MemorySegment a, int first, int count, int top, int bottom, int from) {
+        SymvLoops.Band band = own.band;
+        int width = Math.min(2, vectors - from);
+        for (int v = 0; v < width; v++) {
+            own.from.at(work, (from + v) * stride + first).copyTo(band.weights, v * BATCH, count);
+        }
+        long[] starts = own.cursor.starts;
+        if (width == 2) {
             SymvLoops.twoByFour(a, starts, count, work, band);
         } else if (Lanes.LARGE_TILES) {
             SymvLoops.oneByEight(a, starts, count, work, band);
@@ -146,12 +153,12 @@ final class SymvJob implements Workers.Task {
             boolean reachesOutside = first + c < shift || first + c + 8 > size + shift;
             int row = (first + c - top) * Double.BYTES;
             if (reachesOutside) {
-                copyCorner(lane, a, first + c, c, row);
+                copyCorner(own, a, first + c, c, row);
             }
-            for (int v = 0; v < vectors; v++) {
+            for (int v = 0; v < width; v++) {
                 SymvLoops.diagonal(
-                        reachesOutside ? lane.corner : a,
-                        reachesOutside ? lane.cornerStarts : starts,
+                        reachesOutside ? own.corner : a,
+                        reachesOutside ? own.cornerStarts : starts,
                         c,
                         row,
                         upper ? INSIDE_UPPER : INSIDE_LOWER,
@@ -160,22 +167,22 @@ final class SymvJob implements Workers.Task {
                         v);
             }
         }
-        HeapLoops.sumLanes(band.sums, (vectors - 1) * BATCH + count);
-        for (int v = 0; v < vectors; v++) {
-            SymvLoops.addSums(band.sums, v * BATCH, count, lane.to.at(work, (vectors + v) * stride + first));
+        HeapLoops.sumLanes(band.sums, (width - 1) * BATCH + count);
+        for (int v = 0; v < width; v++) {
+            SymvLoops.addSums(band.sums, v * BATCH, count, own.to.at(work, (vectors + from + v) * stride + first));
         }
     }
 
     /** The one diagonal block that reaches outside the matrix is copied, and padded with zeros. */
-    private void copyCorner(Lane lane, MemorySegment a, int column, int slot, int rowBytes) {
-        lane.to.at(lane.corner, 0).fill(64, 0);
+    private void copyCorner(Buffers own, MemorySegment a, int column, int slot, int rowBytes) {
+        own.to.at(own.corner, 0).fill(64, 0);
         int low = Math.max(0, shift - column);
         int high = Math.min(8, size + shift - column);
         for (int c = 0; c < 8; c++) {
-            lane.cornerStarts[slot + c] = c * 64L - rowBytes;
-            lane.from.at(a, (lane.cursor.starts[slot + c] + rowBytes) / Double.BYTES);
+            own.cornerStarts[slot + c] = c * 64L - rowBytes;
+            own.from.at(a, (own.cursor.starts[slot + c] + rowBytes) / Double.BYTES);
             for (int row = upper ? low : c; low <= c && c < high && row < (upper ? c + 1 : high); row++) {
-                lane.to.set(8L * c + row, lane.from.get(row));
+                own.to.set(8L * c + row, own.from.get(row));
             }
         }
     }

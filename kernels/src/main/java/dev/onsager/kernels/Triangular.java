@@ -3,19 +3,26 @@ package dev.onsager.kernels;
 import java.util.Arrays;
 import java.util.function.Function;
 
-/** Solves triangular systems by substitution, on the calling thread. */
+/** Solves triangular systems by blocked substitution, on the calling thread. */
 public final class Triangular {
-    private static final Function<Workers, Triangular> STATE = Triangular::new;
-    private static final int GROUP = 4;
+    private static final Function<Workers, Triangular> STATE = _ -> new Triangular();
 
-    private final Panel factor = new Panel();
-    private final Panel solved = new Panel();
-    private final double[] numbers = new double[GROUP * GROUP];
-    private final WorkMatrix vector;
+    /** The side of a block on the diagonal, and the most right-hand sides that share one reading of the matrix. */
+    private static final int BLOCK = 8, SIDES = 16;
 
-    private Triangular(Workers workers) {
-        vector = new WorkMatrix(workers);
+    /** A triangular matrix in which each {@link #BLOCK} columns from a multiple of that are evenly spaced. */
+    interface Factor {
+        Tile locate(int row, int column, Tile corner);
     }
+
+    private final Tiles tiles = new Tiles();
+    private final Tile matrix = new Tile(), sides = new Tile(), part = new Tile(), rest = new Tile();
+    private final double[] diagonal = new double[BLOCK * BLOCK], numbers = new double[BLOCK * SIDES];
+
+    /** For {@link #solveRight}: four inverse pivots, then the six entries above the diagonal, negated. */
+    private final double[] corner = new double[10];
+
+    Triangular() {}
 
     /**
      * Overwrites B with T⁻¹B, or with T⁻ᵀB.
@@ -30,8 +37,16 @@ public final class Triangular {
     public static void solve(Workers workers, Matrix t, Triangle triangle, boolean transposed, Matrix b) {
         Checks.shape("t", t, b.rows(), b.rows());
         Checks.disjoint("b", b.segment(), "t", t.segment());
+        requirePivots(t, t.rows());
         synchronized (workers) {
-            of(workers).solveLeading(t, Math.toIntExact(t.rows()), triangle, transposed, b, b.columns());
+            Triangular solver = of(workers);
+            solver.solve(
+                    solver.matrix.at(t, 0, 0),
+                    Math.toIntExact(t.rows()),
+                    triangle,
+                    transposed,
+                    solver.sides.at(b, 0, 0),
+                    b.columns());
         }
     }
 
@@ -39,54 +54,92 @@ public final class Triangular {
         return workers.state(STATE);
     }
 
-    Matrix vector(int length) {
-        return vector.atLeast(length, 1);
-    }
-
-    /** Solves with the leading {@code size} rows and columns of t, for the first {@code count} columns of b. */
-    void solveLeading(Matrix t, int size, Triangle triangle, boolean transposed, Matrix b, long count) {
-        for (int i = 0; i < size; i++) {
+    static void requirePivots(Matrix t, long size) {
+        for (long i = 0; i < size; i++) {
             if (t.get(i, i) == 0 || !Double.isFinite(t.get(i, i))) {
                 throw new PivotException(i, "the diagonal entry is " + t.get(i, i));
             }
         }
-        boolean upper = triangle == Triangle.UPPER;
-        boolean forward = upper == transposed;
-        for (long column = 0; column < count; column += GROUP) {
-            int width = (int) Math.min(GROUP, count - column);
-            for (int step = 0; step < size; step += GROUP) {
-                int height = Math.min(GROUP, size - step);
-                int first = forward ? step : size - step - height;
+    }
+
+    /** Solves with the leading {@code size} rows and columns. An infinite pivot leaves its row and column out. */
+    void solve(Factor t, int size, Triangle triangle, boolean transposed, Tile b, long count) {
+        boolean upper = triangle == Triangle.UPPER, forward = upper == transposed;
+        int lastBlock = (size - 1) & -BLOCK;
+        for (long side = 0; side < count; side += SIDES) {
+            int width = (int) Math.min(SIDES, count - side);
+            for (int step = 0; step < size; step += BLOCK) {
+                int first = forward ? step : lastBlock - step, height = Math.min(BLOCK, size - first);
                 // T's columns are always read downward: as inner products for Tᵀ, as updates for T.
-                int top = upper ? 0 : first + height;
-                int rows = upper ? first : size - top;
-                factor.of(t, top, first, first + height);
-                solved.of(b, top, column, column + width);
-                Arrays.fill(numbers, 0);
-                if (transposed) {
-                    factor.addDots(solved, rows, numbers, 0, GROUP);
+                int top = upper ? 0 : first + height, rows = upper ? first : size - top;
+                if (transposed && rows > 0) {
+                    tiles.beginDots(BLOCK * width);
+                    tiles.addDots(t.locate(top, first, part), rows, height, rest.at(b, top, side), 0, width, 0, BLOCK);
+                    tiles.endDots(BLOCK * width, numbers);
+                } else {
+                    Arrays.fill(numbers, 0, BLOCK * width, 0);
                 }
-                for (int j = 0; j < width; j++) {
-                    solveDiagonalBlock(t, first, height, forward, transposed, b, column + j, j * GROUP);
+                loadDiagonal(t.locate(first, first, part), height, upper, transposed);
+                substitute(rest.at(b, first, side), height, width, forward);
+                if (!transposed && rows > 0) {
+                    Tiles.addProduct(
+                            t.locate(top, first, part), rows, height, numbers, 0, BLOCK, rest.at(b, top, side), width);
                 }
-                if (!transposed) {
-                    factor.addCombinations(numbers, 0, GROUP, solved, rows);
+            }
+        }
+    }
+
+    /**
+     * Overwrites X with X·T⁻¹ for an upper triangular T. Multiplying by the inverse instead would lose X at high condition.
+     *
+     * @param negated holds −T, with column j from {@code at + j * gap}
+     */
+    void solveRight(Tile x, int rows, int size, double[] negated, int at, int gap) {
+        for (int first = 0; first < size; first += 4) {
+            int width = Math.min(4, size - first), from = at + first * gap;
+            Tiles.addProduct(x, rows, first, negated, from, gap, part.at(x, 0, first), width);
+            for (int j = 0, next = 4; j < width; j++) {
+                corner[j] = -1 / negated[from + first + j + j * gap];
+                for (int i = 0; i < j; i++) {
+                    corner[next++] = negated[from + first + i + j * gap];
                 }
+            }
+            ProductLoops.solve4(x, Lanes.wholeBytes(rows), first, first + width - 1, corner);
+            for (int row = rows & -Lanes.COUNT; row < rows; row++) {
+                for (int j = 0, next = 4; j < width; j++) {
+                    double entry = part.get(row, j);
+                    for (int i = 0; i < j; i++) {
+                        entry = Lanes.fma(part.get(row, i), corner[next++], entry);
+                    }
+                    part.set(row, j, entry * corner[j]);
+                }
+            }
+        }
+    }
+
+    /** Copies a block of the matrix that is solved with, T or Tᵀ, row by row. */
+    private void loadDiagonal(Tile block, int height, boolean upper, boolean transposed) {
+        for (int j = 0; j < height; j++) {
+            for (int i = upper ? 0 : j; i < (upper ? j + 1 : height); i++) {
+                diagonal[transposed ? j * BLOCK + i : i * BLOCK + j] = block.get(i, j);
             }
         }
     }
 
     /** Takes the known terms from {@code numbers}, and leaves the negated solution there. */
-    private void solveDiagonalBlock(
-            Matrix t, int first, int height, boolean forward, boolean transposed, Matrix b, long column, int at) {
+    private void substitute(Tile b, int height, int width, boolean forward) {
         for (int step = 0; step < height; step++) {
             int i = forward ? step : height - 1 - step;
-            double rest = b.get(first + i, column) - numbers[at + i];
-            for (int k = forward ? 0 : i + 1; k < (forward ? i : height); k++) {
-                rest += (transposed ? t.get(first + k, first + i) : t.get(first + i, first + k)) * numbers[at + k];
+            // The sides are independent, so their divisions overlap.
+            for (int side = 0, at = 0; side < width; side++, at += BLOCK) {
+                double entry = b.get(i, side) - numbers[at + i];
+                for (int k = forward ? 0 : i + 1; k < (forward ? i : height); k++) {
+                    entry += diagonal[i * BLOCK + k] * numbers[at + k];
+                }
+                entry /= diagonal[i * BLOCK + i];
+                numbers[at + i] = -entry;
+                b.set(i, side, entry);
             }
-            numbers[at + i] = -rest / t.get(first + i, first + i);
-            b.set(first + i, column, -numbers[at + i]);
         }
     }
 }

@@ -24,7 +24,11 @@ final class WorkMatrix {
 
     /** As {@link #shaped}, but may be larger. */
     Matrix atLeast(long rows, long columns) {
-        return shaped(Math.max(rows, view.rows()), Math.max(columns, view.columns()));
+        return rows <= view.rows() && columns <= view.columns()
+                ? view
+                : shaped(
+                        Math.max(view.rows(), rows + (rows > view.rows() ? rows / 4 : 0)),
+                        Math.max(columns, view.columns()));
     }
 
     long columns() {

@@ -79,8 +79,10 @@ class EmbeddingTest extends KernelFixture {
         MemorySegment tail = both.asSlice(16);
         refuses("y overlaps x", () -> Symv.multiply(workers, 1, symmetric, head, tail));
         refuses("y overlaps the matrix", () -> Gemv.multiply(workers, 1, a, false, head, a.column(2)));
-        refuses("overlaps the second result", () -> Symv.multiply(workers, 1, symmetric, nans(3), nans(3), head, tail));
-        refuses("overlaps the second vector", () -> Gemv.multiply(workers, 1, a, true, nans(3), head, tail, nans(3)));
+        refuses("overlaps another result", () -> Symv.multiply(workers, 1, symmetric, nans(3), nans(3), head, tail));
+        refuses(
+                "overlaps another product's vector",
+                () -> Gemv.multiply(workers, 1, a, true, nans(3), head, tail, nans(3)));
         refuses("r overlaps a", () -> GramSchmidt.qr(workers, a, a));
         refuses("b overlaps t", () -> Triangular.solve(workers, a, Triangle.LOWER, false, a));
         refuses("out overlaps a", () -> Pseudoinverse.compute(workers, a, a));

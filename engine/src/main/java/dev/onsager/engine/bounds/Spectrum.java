@@ -1,8 +1,7 @@
 package dev.onsager.engine.bounds;
 
-import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.CoordinateList;
 import java.util.Arrays;
-import java.util.List;
 import org.hipparchus.linear.EigenDecompositionSymmetric;
 import org.hipparchus.linear.MatrixUtils;
 
@@ -11,16 +10,14 @@ final class Spectrum {
     private Spectrum() {}
 
     /** ‖MᵀM − shift·I‖ for M given by columns. */
-    static double ofGram(List<double[]> columns, double shift) {
+    static double ofGram(CoordinateList columns, double shift) {
         int size = columns.size();
-        double[][] gram = new double[size][size];
+        double[][] gram = columns.gram();
         double largest = 0;
         for (int j = 0; j < size; j++) {
-            for (int i = 0; i <= j; i++) {
-                gram[i][j] = Coordinates.dot(columns.get(i), columns.get(j)) - (i == j ? shift : 0);
-                gram[j][i] = gram[i][j];
-                largest = Math.max(largest, Math.abs(gram[i][j]));
-            }
+            gram[j][j] -= shift;
+            largest = Math.max(
+                    largest, Arrays.stream(gram[j]).map(Math::abs).max().orElse(0));
         }
         if (largest == 0 || !Double.isFinite(largest)) {
             return largest;

@@ -1,260 +1,264 @@
 package dev.onsager.engine.bounds;
 
-import static dev.onsager.engine.span.Coordinates.combination;
-import static dev.onsager.engine.span.Coordinates.norm;
-import static dev.onsager.engine.span.Coordinates.plus;
+import static dev.onsager.engine.result.Bounds.Quantity.CONDITION;
+import static dev.onsager.engine.result.Bounds.Quantity.CONFIDENCE;
+import static dev.onsager.engine.result.Bounds.Quantity.DELTA1;
+import static dev.onsager.engine.result.Bounds.Quantity.DELTA2;
+import static dev.onsager.engine.result.Bounds.Quantity.L;
+import static dev.onsager.engine.result.Bounds.Quantity.LEMMA14;
+import static dev.onsager.engine.result.Bounds.Quantity.LOWER;
+import static dev.onsager.engine.result.Bounds.Quantity.PSI1;
+import static dev.onsager.engine.result.Bounds.Quantity.PSI2;
+import static dev.onsager.engine.result.Bounds.Quantity.THEOREM5_OVER_C;
+import static dev.onsager.engine.result.Bounds.Quantity.UPPER;
 
-import dev.onsager.engine.Lipschitz;
-import dev.onsager.engine.graph.Direction;
-import dev.onsager.engine.graph.Node;
-import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.matrix.Coupling;
 import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.Bounds.Quantity;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Prediction;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
-import java.util.ArrayList;
+import dev.onsager.engine.span.Scratchpad;
 import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** The coupling paper's bounds for one program. The formulas are in {@code docs/mathematics.md}. */
+/**
+ * The coupling paper's bounds, for a program of its form. Theorem 1 is Theorem 5 with ψ₁ = ψ₂ = 0. Norms ‖·‖₂,₁ are sums
+ * of column norms; {@code docs/mathematics.md} says how the paper's formulas are read.
+ */
 public final class Theorems {
     /** The r at which Theorem 4 holds with probability 99%. */
     private static final double R = Math.log(300);
 
-    private final @Nullable Form form;
+    /** Lipschitz constants of f, g and m. */
+    public record Constants(double f, double g, @Nullable Double m) {}
+
+    private final Scratchpad pad;
+    private final FirstOrderForm form;
     private final Prediction prediction;
+    private final int steps, singularFrom;
+    private final double n;
+    /** The comparison process's Ω; and the columns whose product with F is M − G. */
+    private final CoordinateList omega, memory;
+    /** ‖Ω‖₂,₁. */
+    private final double omegaNorm;
 
-    /** The comparison process's Ω, and its inverse, by columns. */
-    private final List<double[]> omega = new ArrayList<>(), inverse = new ArrayList<>();
-
-    /** M − G = F times these columns. */
-    private final List<double[]> memory = new ArrayList<>();
-
-    private int singularFrom;
-    private double n;
-    private double omegaNorm;
-
-    public Theorems(Plan plan, Prediction prediction) {
+    public Theorems(Scratchpad pad, FirstOrderForm form, Prediction prediction) {
+        this.pad = pad;
+        this.form = form;
         this.prediction = prediction;
-        form = Form.of(plan);
-        if (form != null) {
-            Direction direction = form.direction();
-            Evolution own = named(prediction.evolution());
-            Evolution followed = prediction.mismatch() == null
-                    ? own
-                    : named(prediction.mismatch().imposed());
-            int steps = form.products().size();
-            n = (double) direction.rows();
-            singularFrom = followed.singularFrom() <= steps ? followed.singularFrom() : 0;
-            for (int t = 0; t < steps; t++) {
-                omega.add(followed.omegaColumns()[t]);
-                omegaNorm += norm(omega.get(t));
-                inverse.add(singularFrom > 0 ? new double[0] : Coordinates.solve(omega, Coordinates.unit(t, 1)));
-                double[] kept = plan.memory(direction, t, followed.bColumns()[t], false);
-                memory.add(plus(Arrays.copyOf(kept, t), 1, plan.memory(direction, t, own.bColumns()[t], true)));
-            }
-        }
+        Evolution own = named(prediction.evolution());
+        Evolution followed = prediction.mismatch() == null
+                ? own
+                : named(prediction.mismatch().imposed());
+        steps = form.products().size();
+        n = (double) form.direction().rows();
+        singularFrom = followed.singularFrom() <= steps ? followed.singularFrom() : 0;
+        omega = CoordinateList.of(pad, followed.omegaColumns(), steps);
+        omegaNorm = sum(t -> omega.get(t).norm());
+        memory = columns(t -> {
+            IntPredicate removed = form.plan().removedTerms(form.direction(), t);
+            return pad.of(followed.bColumns()[t])
+                    .slice(0, t)
+                    .where(removed.negate())
+                    .plus(pad.of(own.bColumns()[t]).where(removed));
+        });
     }
 
-    /** The matrix that the theorems speak of; null if the program is not of their form. */
-    public @Nullable Direction direction() {
-        return form == null ? null : form.direction();
-    }
-
-    /**
-     * One trial's Δ₁, Δ₂ and ‖Y − AF(Y) − G(Y)‖₂,₁. The first two are 0 if Σ is singular.
-     *
-     * @param f the comparison process's operands, as coordinates like all that follow
-     * @param r their triangular factor in an orthonormal basis
-     * @param products A times that basis
-     * @param z the Gaussian columns
-     */
-    public double[] terms(List<double[]> f, List<double[]> r, List<double[]> products, List<double[]> z) {
-        double delta1 = 0;
-        double residual = 0;
-        for (int t = 0; t < f.size(); t++) {
-            double[] y = plus(combination(z, omega.get(t)), 1, f, memory.get(t));
-            residual += norm(plus(y, -1, products, r.get(t)));
-            if (singularFrom == 0) {
-                double[] sampled = Coordinates.solve(omega, Coordinates.times(1 / n, Coordinates.dots(z, f.get(t))));
-                delta1 += norm(combination(r, plus(memory.get(t), -1, sampled))) / omegaNorm;
-            }
+    /** One trial's Δ₁, Δ₂ and ‖Y − AF(Y) − G(Y)‖₂,₁. The first two are 0 if Σ is singular. */
+    public double[] terms(Coupling trial) {
+        double residual = sum(t -> trial.z
+                .times(omega.get(t))
+                .plus(trial.f.times(memory.get(t)))
+                .minus(trial.products.times(trial.r.get(t)))
+                .norm());
+        if (singularFrom > 0) {
+            return new double[] {0, 0, residual};
         }
-        double delta2 =
-                singularFrom > 0 ? 0 : 52 * log2(4.0 * f.size()) * Math.sqrt(n) * covarianceError(r, 1 / Math.sqrt(n));
+        // (11a) and (11b), with Bₙ = Ω⁻¹ZᵀF/n.
+        double delta1 = memoryError(
+                trial.r, t -> omega.solve(trial.z.dots(trial.f.get(t)).times(1 / n)));
+        double delta2 = 52 * log2(4.0 * steps) * Math.sqrt(n) * covarianceError(trial.r, 1 / Math.sqrt(n));
         return new double[] {delta1, delta2, residual};
     }
 
-    /** The squares of a trial's Δ₁, Δ₂, residual and Theorem 4's factor, whose means over the trials give the bounds. */
-    public double[] squares(double[] terms) {
-        double tail = 2 * Math.sqrt(omega.size()) + Math.sqrt(2 * Math.min(R, n));
-        return terms.length == 0
-                ? terms
-                : DoubleStream.of(terms[0], terms[1], terms[2], terms[0] + terms[1] + tail)
-                        .map(x -> x * x)
-                        .toArray();
+    /** The squares of a trial's terms and of Theorem 4's sum, whose means over the trials give the bounds. */
+    public static double[] squares(FirstOrderForm form, double[] terms) {
+        double tail = 2 * Math.sqrt(form.products().size())
+                + Math.sqrt(2 * Math.min(R, (double) form.direction().rows()));
+        return DoubleStream.of(terms[0], terms[1], terms[2], terms[0] + terms[1] + tail)
+                .map(x -> x * x)
+                .toArray();
     }
 
-    public Bounds bounds(double[] meanSquares, @Nullable Lipschitz lipschitz) {
+    /** The bounds of a program that is not of the theorems' form. */
+    public static Bounds none() {
         Table table = new Table();
-        if (form == null) {
-            table.omit(Form.REQUIREMENT, Quantity.values());
-            return new Bounds(null, table.values, table.omitted, null);
-        }
+        table.omit(FirstOrderForm.REQUIREMENT, Quantity.values());
+        return new Bounds(null, table.values, table.omitted, null);
+    }
+
+    public Bounds bounds(double[] meanSquares, @Nullable Constants lipschitz) {
+        Table table = new Table();
         if (singularFrom > 0) {
             table.omit(
                     "Σ is singular from step " + singularFrom,
-                    Quantity.DELTA1,
-                    Quantity.DELTA2,
-                    Quantity.UPPER,
-                    Quantity.PSI1,
-                    Quantity.PSI2,
-                    Quantity.L,
-                    Quantity.THEOREM5_OVER_C,
-                    Quantity.CONDITION);
+                    DELTA1,
+                    DELTA2,
+                    UPPER,
+                    PSI1,
+                    PSI2,
+                    L,
+                    THEOREM5_OVER_C,
+                    CONDITION);
         } else {
-            table.put(Quantity.DELTA1, Math.sqrt(meanSquares[0]));
-            table.put(Quantity.DELTA2, Math.sqrt(meanSquares[1]));
-            table.put(Quantity.CONDITION, Spectrum.ofGram(omega, 0) * Spectrum.ofGram(inverse, 0));
+            table.put(DELTA1, Math.sqrt(meanSquares[0]));
+            table.put(DELTA2, Math.sqrt(meanSquares[1]));
+            table.put(CONDITION, Spectrum.ofGram(omega, 0) * Spectrum.ofGram(columns(this::inverseColumn), 0));
             mismatch(table);
         }
-        upperBounds(form, table, meanSquares, lipschitz);
-        double[] wasserstein = lowerBound(form, table);
-        return new Bounds(form.track(), table.values, table.omitted, wasserstein);
+        Optional<String> noConstants = lipschitz == null
+                ? Optional.of("no Lipschitz constants were given")
+                : form.jump()
+                        .map(node -> node.place()
+                                .describe(node.describe()
+                                        + " makes a function discontinuous, so it has no Lipschitz constant"));
+        noConstants.ifPresent(reason -> table.omit(reason, UPPER, CONFIDENCE, LEMMA14, L, THEOREM5_OVER_C));
+        if (lipschitz != null) {
+            theorem4(table, lipschitz, Math.sqrt(meanSquares[3]));
+            lemma14(table, lipschitz, Math.sqrt(meanSquares[2]));
+            theorem5(table, lipschitz);
+        }
+        double[][] response = form.linearResponse();
+        if (response == null) {
+            table.omit("it needs operands that do not depend on the iterates, and a linear g", LOWER);
+            return new Bounds(form.track(), table.values, table.omitted, null);
+        }
+        CoordinateList own =
+                CoordinateList.of(pad, named(prediction.evolution()).omegaColumns(), steps);
+        table.put(LOWER, corollary7(own, response));
+        return new Bounds(
+                form.track(),
+                table.values,
+                table.omitted,
+                table.values.containsKey(LOWER) ? each(t -> theorem6(own, pad.of(response[t]))) : null);
     }
 
-    /** ψ₁ and ψ₂, which vanish for the program's own state evolution. */
-    private void mismatch(Table table) {
-        double psi1 = 0;
-        double psi2 = 0;
-        if (prediction.mismatch() != null) {
-            Evolution observed = named(prediction.mismatch().observed());
-            List<double[]> factor = Arrays.asList(observed.omegaColumns());
-            for (int t = 0; t < omega.size(); t++) {
-                psi1 += Math.sqrt(n)
-                        * norm(combination(factor, plus(memory.get(t), -1, observed.bColumns()[t])))
-                        / omegaNorm;
-            }
-            psi2 = Math.sqrt(n) * covarianceError(factor, 1);
-        }
-        table.put(Quantity.PSI1, psi1);
-        table.put(Quantity.PSI2, psi2);
+    /** Theorem 4: ‖X − Y‖ ≤ (1 + 4L_f + L_g)^(T−1) (Δ₁ + Δ₂ + 2√T + √(2r)) ‖Ω‖₂,₁, with probability 1 − 3e⁻ʳ. */
+    private void theorem4(Table table, Constants lipschitz, double sumInBrackets) {
+        table.put(UPPER, growth(4, lipschitz) * sumInBrackets * omegaNorm);
+        table.put(CONFIDENCE, Math.max(0, 1 - 3 * Math.exp(-Math.min(R, n))));
     }
 
-    private void upperBounds(Form program, Table table, double[] meanSquares, @Nullable Lipschitz lipschitz) {
-        Quantity[] all = {Quantity.UPPER, Quantity.CONFIDENCE, Quantity.LEMMA14, Quantity.L, Quantity.THEOREM5_OVER_C};
-        Optional<Node> jump = lipschitz == null ? Optional.empty() : program.jump();
-        if (lipschitz == null || jump.isPresent()) {
-            table.omit(
-                    jump.map(node -> node.origin()
-                                    .describe(node.describe()
-                                            + " makes a function discontinuous, so it has no Lipschitz constant"))
-                            .orElse("no Lipschitz constants were given"),
-                    all);
-            return;
-        }
-        int steps = omega.size();
-        double r = Math.min(R, n);
-        double growth = Math.pow(1 + 4 * lipschitz.f() + lipschitz.g(), steps - 1);
+    /** Lemma 14: ‖X − Y‖ ≤ (1 + ‖A‖L_f + L_g)^(T−1) ‖Y − AF(Y) − G(Y)‖₂,₁, with ‖A‖ at its bound 2 + 2√(r/n). */
+    private void lemma14(Table table, Constants lipschitz, double residual) {
+        table.put(LEMMA14, growth(2 + 2 * Math.sqrt(R / n), lipschitz) * residual);
+    }
 
-        table.put(Quantity.UPPER, growth * omegaNorm * Math.sqrt(meanSquares[3]));
-        table.put(Quantity.CONFIDENCE, Math.max(0, 1 - 3 * Math.exp(-r)));
-        double matrixNorm = 2 + 2 * Math.sqrt(R / n);
-        table.put(
-                Quantity.LEMMA14,
-                Math.pow(1 + matrixNorm * lipschitz.f() + lipschitz.g(), steps - 1) * Math.sqrt(meanSquares[2]));
-        if (lipschitz.m() == null) {
-            table.omit("no Lipschitz constant was given for m", Quantity.L, Quantity.THEOREM5_OVER_C);
+    /** Theorem 5: ‖X − Y‖ ≤ c (1 + 4L_f + L_g)^(T−1) (ψ₁ + Lψ₂ + L³(√T + √r)) ‖Ω‖₂,₁. */
+    private void theorem5(Table table, Constants lipschitz) {
+        Double m = lipschitz.m();
+        if (m == null) {
+            table.omit("no Lipschitz constant was given for m", L, THEOREM5_OVER_C);
             return;
         }
-        double sum = lipschitz.f() + lipschitz.g() + lipschitz.m();
         double l = log2(2.0 * steps)
                 + Math.sqrt(steps)
-                        * sum
-                        * Math.pow(1 + lipschitz.m(), steps - 1)
-                        * Math.sqrt(table.get(Quantity.CONDITION));
-        table.put(Quantity.L, l);
-        table.put(
-                Quantity.THEOREM5_OVER_C,
-                growth
-                        * omegaNorm
-                        * (table.get(Quantity.PSI1)
-                                + l * table.get(Quantity.PSI2)
-                                + l * l * l * (Math.sqrt(steps) + Math.sqrt(r))));
+                        * (lipschitz.f() + lipschitz.g() + m)
+                        * Math.pow(1 + m, steps - 1)
+                        * Math.sqrt(table.get(CONDITION));
+        double tail = l * l * l * (Math.sqrt(steps) + Math.sqrt(Math.min(R, n)));
+        table.put(L, l);
+        table.put(THEOREM5_OVER_C, growth(4, lipschitz) * (table.get(PSI1) + l * table.get(PSI2) + tail) * omegaNorm);
     }
 
-    /** Corollary 7, and Theorem 6's distances as the result. */
-    private double @Nullable [] lowerBound(Form program, Table table) {
-        List<double[]> response = program.linearResponse();
-        List<double[]> own = Arrays.asList(named(prediction.evolution()).omegaColumns());
-        if (response == null) {
-            table.omit("it needs operands that do not depend on the iterates, and a linear g", Quantity.LOWER);
-            return null;
+    /** Theorem 5's ψ₁ and ψ₂, which vanish for the program's own state evolution. */
+    private void mismatch(Table table) {
+        if (prediction.mismatch() == null) {
+            table.put(PSI1, 0);
+            table.put(PSI2, 0);
+            return;
         }
-        double gap = Math.sqrt(2) - 1;
-        double[] distances = new double[omega.size()];
-        double lower = 0;
-        for (int t = 0; t < distances.length; t++) {
-            double alpha = norm(combination(own, response.get(t)));
-            double beta = norm(combination(omega, response.get(t)));
-            // Memory terms that an imposed process adds shift the mean of y.
-            double shift = norm(combination(own, combination(memory, response.get(t))));
-            double floor = (n - 1) / n * gap * gap * alpha * alpha;
-            distances[t] = Math.sqrt(floor
-                    + n * Math.pow((1 + gap / n) * alpha - beta, 2)
-                    + (prediction.mismatch() == null ? 0 : n * shift * shift));
-            lower += floor;
-        }
-        table.put(Quantity.LOWER, lower);
-        return table.values.containsKey(Quantity.LOWER) ? distances : null;
+        Evolution observed = named(prediction.mismatch().observed());
+        CoordinateList factor = CoordinateList.of(pad, observed.omegaColumns(), steps);
+        table.put(PSI1, Math.sqrt(n) * memoryError(factor, t -> pad.of(observed.bColumns()[t])));
+        table.put(PSI2, Math.sqrt(n) * covarianceError(factor, 1));
     }
 
-    /** ‖S − I‖ for S = Ω⁻ᵀRᵀRΩ⁻¹, with R given by columns up to a scale. */
-    private double covarianceError(List<double[]> factor, double scale) {
-        return Spectrum.ofGram(
-                inverse.stream()
-                        .map(column -> Coordinates.times(scale, combination(factor, column)))
-                        .toList(),
-                1);
+    /**
+     * Theorem 6: the Wasserstein distance between xₜ and yₜ, whose entries have the variances α² and β², is the root of
+     * (1 − 1/n)(√2 − 1)²α² + n((1 + (√2 − 1)/n)α − β)².
+     */
+    private double theorem6(CoordinateList ownOmega, Coordinates response) {
+        double alpha = ownOmega.times(response).norm(),
+                beta = omega.times(response).norm();
+        // Memory terms that an imposed process adds shift the mean of y.
+        double shift = prediction.mismatch() == null
+                ? 0
+                : ownOmega.times(memory.times(response)).norm();
+        return Math.sqrt(leastSquaredDistance(alpha)
+                + n * Math.pow((1 + (Math.sqrt(2) - 1) / n) * alpha - beta, 2)
+                + n * shift * shift);
+    }
+
+    /** Corollary 7: every coupling has E‖X − Y‖² ≥ (1 − 1/n)(√2 − 1)² Σ αₜ². */
+    private double corollary7(CoordinateList ownOmega, double[][] response) {
+        return sum(t -> leastSquaredDistance(ownOmega.times(pad.of(response[t])).norm()));
+    }
+
+    private double leastSquaredDistance(double alpha) {
+        return (1 - 1 / n) * Math.pow((Math.sqrt(2) - 1) * alpha, 2);
+    }
+
+    private double growth(double matrixNorm, Constants lipschitz) {
+        return Math.pow(1 + matrixNorm * lipschitz.f() + lipschitz.g(), steps - 1);
+    }
+
+    /** ‖M − G − FB‖₂,₁ / ‖Ω‖₂,₁, for operands with the triangular factor R. */
+    private double memoryError(CoordinateList r, IntFunction<Coordinates> b) {
+        return sum(t -> r.times(memory.get(t).minus(b.apply(t))).norm()) / omegaNorm;
+    }
+
+    /** ‖S − I‖ for S = Ω⁻ᵀRᵀRΩ⁻¹, with R given up to a scale. */
+    private double covarianceError(CoordinateList r, double scale) {
+        return Spectrum.ofGram(columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
+    }
+
+    private Coordinates inverseColumn(int t) {
+        return omega.solve(pad.unit(t, 1));
+    }
+
+    private double sum(IntToDoubleFunction term) {
+        return Arrays.stream(each(term)).sum();
+    }
+
+    private double[] each(IntToDoubleFunction term) {
+        double[] terms = new double[steps];
+        for (int t = 0; t < steps; t++) {
+            try (var _ = pad.scope()) {
+                terms[t] = term.applyAsDouble(t);
+            }
+        }
+        return terms;
+    }
+
+    private CoordinateList columns(IntFunction<Coordinates> column) {
+        return CoordinateList.of(pad, steps, column);
     }
 
     private Evolution named(Map<String, Evolution> all) {
-        return Objects.requireNonNull(
-                all.get(Objects.requireNonNull(form).direction().name()));
+        return Objects.requireNonNull(all.get(form.direction().name()));
     }
 
     private static double log2(double x) {
         return Math.log(x) / Math.log(2);
-    }
-
-    /** Each quantity has a value or a reason, and the first reason stands. */
-    private static final class Table {
-        final Map<Quantity, Double> values = new EnumMap<>(Quantity.class);
-        final Map<Quantity, String> omitted = new EnumMap<>(Quantity.class);
-
-        void put(Quantity quantity, double value) {
-            if (!Double.isFinite(value)) {
-                omit("it is too large to represent", quantity);
-            } else if (!omitted.containsKey(quantity)) {
-                values.put(quantity, value);
-            }
-        }
-
-        double get(Quantity quantity) {
-            return values.getOrDefault(quantity, Double.NaN);
-        }
-
-        void omit(String reason, Quantity... quantities) {
-            for (Quantity quantity : quantities) {
-                omitted.putIfAbsent(quantity, reason);
-            }
-        }
     }
 }

@@ -1,38 +1,56 @@
 package dev.onsager.engine.evolution;
 
+import static org.hipparchus.util.MathArrays.ebeMultiply;
+import static org.hipparchus.util.MathArrays.ebeSubtract;
+
+import dev.onsager.engine.span.Basis;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.NotFinite;
+import dev.onsager.engine.span.Scratchpad;
 import java.util.ArrayList;
 import java.util.List;
+import org.hipparchus.util.MathArrays;
 
 /** Anderson acceleration of a fixed-point iteration y → F(y): the combination of recent steps with the least residual. */
 final class Anderson {
-
     /** A difference this close to the span of newer ones would only magnify noise. */
     private static final double DEPENDENT = 1e-6;
 
     /** Newest first. */
     private final List<double[]> images = new ArrayList<>(), residuals = new ArrayList<>();
 
-    private final int depth;
+    private final Scratchpad pad;
+    private final Basis fit;
+    private final CoordinateList imageChanges;
 
-    Anderson(int depth) {
-        this.depth = depth;
+    Anderson(Scratchpad pad) {
+        this.pad = pad;
+        fit = new Basis(pad);
+        imageChanges = new CoordinateList(pad);
     }
 
+    /** NaN if the residuals overflow. */
     double[] next(double[] image, double[] residual, double[] weights) {
-        LeastSquares fit = new LeastSquares(DEPENDENT);
-        List<double[]> imageChanges = new ArrayList<>();
         images.addFirst(image);
         residuals.addFirst(residual);
-        for (int i = 1; i < images.size(); i++) {
-            fit.add(FixedPoint.times(weights, Coordinates.plus(residuals.get(i - 1), -1, residuals.get(i))));
-            imageChanges.add(Coordinates.plus(images.get(i - 1), -1, images.get(i)));
-        }
-        if (images.size() > depth) {
+        if (images.size() > Math.clamp(image.length, 8, 32) + 1) {
             images.removeLast();
             residuals.removeLast();
         }
-        return Coordinates.plus(image, -1, imageChanges, fit.solve(FixedPoint.times(weights, residual)));
+        fit.truncate(0);
+        imageChanges.truncate(0);
+        try (var _ = pad.scope()) {
+            for (int i = 1; i < images.size(); i++) {
+                var _ = fit.add(
+                        pad.of(ebeMultiply(weights, ebeSubtract(residuals.get(i - 1), residuals.get(i)))), DEPENDENT);
+                imageChanges.add(pad.of(ebeSubtract(images.get(i - 1), images.get(i))));
+            }
+            Coordinates shares = fit.leastSquares(pad.of(ebeMultiply(weights, residual)), fit.size());
+            return pad.of(image).minus(imageChanges.times(shares)).toArray();
+        } catch (NotFinite _) {
+            return MathArrays.scale(Double.NaN, image);
+        }
     }
 
     void forget() {

@@ -1,15 +1,16 @@
 package dev.onsager.engine.evolution;
 
-import static dev.onsager.engine.span.Coordinates.norm;
-import static dev.onsager.engine.span.Coordinates.plus;
+import static org.hipparchus.util.MathArrays.ebeMultiply;
+import static org.hipparchus.util.MathArrays.ebeSubtract;
+import static org.hipparchus.util.MathArrays.safeNorm;
 
 import dev.onsager.engine.span.NotFinite;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.hipparchus.analysis.solvers.BrentSolver;
 import org.hipparchus.exception.MathRuntimeException;
+import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,13 +60,15 @@ final class FixedPoint {
     private static final double FURTHEST = 240, SHORTEST_STRIDE = 1e-2;
 
     private final Equations equations;
+    private final Anderson anderson;
 
     /** The image of the point that was last evaluated. */
     private double[] image = {};
 
     private int evaluations;
 
-    FixedPoint(Equations equations) {
+    FixedPoint(Equations equations, Anderson anderson) {
+        this.anderson = anderson;
         this.equations = equations;
     }
 
@@ -81,14 +84,14 @@ final class FixedPoint {
     }
 
     /**
-     * Extrapolates τ and α themselves. In a converging method α falls by a constant factor in each sweep, which is linear
+     * Extrapolates τ and α themselves. In a converging method α falls by a constant factor in each iteration, which is linear
      * in α but looks like an endless drift in its logarithm.
      */
     private double @Nullable [] accelerate(double[] start, int free) {
         boolean lastResort = free <= start.length - 2;
-        Anderson anderson = new Anderson(Math.clamp(free, 8, 32));
+        anderson.forget();
         double[] y = start, best = start;
-        double least = Double.POSITIVE_INFINITY;
+        double least = Double.POSITIVE_INFINITY, lastGain = 0;
         int steps = ANDERSON_STEPS + STEPS_PER_UNKNOWN * (start.length - 2);
         for (int step = 0, leaps = 0;
                 step < steps && leaps <= MOST_LEAPS && ++evaluations <= MOST_RUNS * steps;
@@ -96,24 +99,29 @@ final class FixedPoint {
             image = equations.image(y, lastResort);
             double[] plain = y.clone(), weights = equations.weights(y);
             System.arraycopy(image, 0, plain, 0, free);
-            double size = Double.isFinite(norm(image)) ? norm(times(weights, plus(plain, -1, y))) : Double.NaN;
+            double size = Double.isFinite(safeNorm(image))
+                    ? safeNorm(ebeMultiply(weights, ebeSubtract(plain, y)))
+                    : Double.NaN;
             if (Double.isNaN(size) && (!lastResort || step == 0)) {
                 return null;
             }
             if (lastResort && !(size <= 2 * least)) {
-                y = plus(best, 0.25, plus(y, -1, best));
+                y = MathArrays.ebeAdd(best, MathArrays.scale(0.25, ebeSubtract(y, best)));
                 anderson.forget();
                 continue;
             }
-            double[] next = extrapolate(anderson, y, plain, weights);
-            double error = Math.max(size, norm(times(weights, plus(next, -1, y))) / STEP_PER_TOLERANCE);
+            double[] next = extrapolate(y, plain, weights);
+            double stride = safeNorm(ebeMultiply(weights, ebeSubtract(next, y)));
+// One step may be short by chance, so it counts as at least as long, for its residual, as the one before.
+double error = Math.max(size, Math.max(stride, lastGain * size) / STEP_PER_TOLERANCE);
+lastGain = Double.isFinite(stride / size) ? stride / size : 0;
             if (error <= (size >= least ? STALLED : 1) * equations.tolerance(y)) {
                 return y;
             }
             best = size < least ? y : best;
             least = Math.min(least, size);
-            boolean leapt = move(plus(plain, -1, y)) > LEAP;
-            if (leapt || !Double.isFinite(norm(next))) {
+            boolean leapt = move(ebeSubtract(plain, y)) > LEAP;
+            if (leapt || !Double.isFinite(safeNorm(next))) {
                 next = plain;
                 anderson.forget();
                 leaps += leapt ? 1 : 0;
@@ -124,14 +132,14 @@ final class FixedPoint {
     }
 
     /** NaN if τ would not be positive. */
-    private static double[] extrapolate(Anderson anderson, double[] y, double[] plain, double[] weights) {
+    private double[] extrapolate(double[] y, double[] plain, double[] weights) {
         double[] from = y.clone(), to = plain.clone(), scaled = weights.clone();
         for (int i = y.length - 2; i < y.length; i++) {
             from[i] = Math.exp(y[i]);
             to[i] = Math.exp(plain[i]);
             scaled[i] /= from[i];
         }
-        double[] next = anderson.next(to, plus(to, -1, from), scaled);
+        double[] next = anderson.next(to, ebeSubtract(to, from), scaled);
         for (int i = y.length - 2; i < y.length; i++) {
             // Exact recovery sends both to 0, and a leap all the way there would lose their ratio.
             double ratio = (i == y.length - 1 ? Math.abs(next[i]) : next[i]) / to[i];
@@ -207,7 +215,7 @@ final class FixedPoint {
                     .toList();
             double[] guess = (near.isEmpty() ? start : near.getFirst()).clone();
             if (held == start.length - 1 && near.size() > 1) {
-                double[] change = plus(near.get(1), -1, guess);
+                double[] change = ebeSubtract(near.get(1), guess);
                 double ahead = at - guess[held],
                         share = Math.clamp(Math.expm1(ahead) / Math.expm1(change[held]), -100, 100);
                 for (int i = 0; i < held; i++) {
@@ -221,9 +229,5 @@ final class FixedPoint {
 
     private static double move(double[] step) {
         return Math.max(Math.abs(step[step.length - 1]), Math.abs(step[step.length - 2]));
-    }
-
-    static double[] times(double[] weights, double[] x) {
-        return IntStream.range(0, x.length).mapToDouble(i -> weights[i] * x[i]).toArray();
     }
 }

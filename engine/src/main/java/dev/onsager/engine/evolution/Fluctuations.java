@@ -1,13 +1,13 @@
 package dev.onsager.engine.evolution;
 
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Evolution;
-import dev.onsager.engine.span.Coordinates;
 import dev.onsager.kernels.Entrywise;
+import dev.onsager.kernels.HeapVectors;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,7 +144,7 @@ final class Fluctuations {
         if (source == null || !(shifted || magnified)) {
             return null;
         }
-        return source.origin()
+        return source.place()
                 .describe((source.isVector() ? "the method's overlap with the operand of " : "") + source.describe()
                         + " is 0 in the limit of large n, and the program magnifies its fluctuation of order 1/√n."
                         + " Start with some overlap, or leave out the factor of √n; or read the simulation");
@@ -229,6 +230,8 @@ final class Fluctuations {
     }
 
     private static double overlap(double[][] omega, int s, int t) {
-        return Math.abs(Coordinates.dot(omega[s], omega[t])) / Coordinates.norm(omega[s]) / Coordinates.norm(omega[t]);
+        return Math.abs(HeapVectors.dot(omega[s], 0, omega[t], 0, Math.min(s, t) + 1))
+                / MathArrays.safeNorm(omega[s])
+                / MathArrays.safeNorm(omega[t]);
     }
 }

@@ -1,17 +1,16 @@
 package dev.onsager.engine.evolution;
 
-import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.span.Basis;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import dev.onsager.engine.span.Scratchpad;
 
 /**
  * One direction's products on one population, in square-root form: an orthonormal basis of the operands, each member
  * paired with a standard Gaussian column on the result side. Operands are measured in units that make Σ their Gram
- * matrix.
+ * matrix. An operand that is no new direction has no member, no Gaussian column and no row in Ω.
  */
 final class History {
     /**
@@ -20,85 +19,96 @@ final class History {
      */
     private static final double UNWEIGHTED = 1e-8;
 
-    final Particles operandSide;
-    final Particles resultSide;
-    final List<double[]> operands = new ArrayList<>();
-    final List<double[]> gaussians = new ArrayList<>();
-
+    final Particles operandSide, resultSide;
+    final CoordinateList operands, gaussians, b;
     /** The Gaussian columns as responses are measured with them: the same, except after a saddle update or in a probe. */
-    final List<double[]> gauges = new ArrayList<>();
-
-    final List<double[]> omega = new ArrayList<>();
-    final List<double[]> b = new ArrayList<>();
-
+    final CoordinateList gauges;
+    /** The Ω that the process follows: the operands' own, or an imposed one. */
+    final CoordinateList omega;
     /** ⟨x, y⟩ is this times the sum of x·y. */
     final double weight;
 
-    private final Basis basis = new Basis();
+    final OnsagerTerms onsagerTerms;
 
+    private final Scratchpad pad;
+    private final Basis basis, fit;
     /** Each operand has one private coordinate, ahead of the shared ones, which adds a ridge to Σ. */
     private final int privateCount;
 
-    final OnsagerTerms onsagerTerms = new OnsagerTerms();
-    private final LeastSquares fit = new LeastSquares(UNWEIGHTED);
-
-    History(Direction direction, Particles operandSide, Particles resultSide, int privateCount) {
+    History(
+            Scratchpad pad,
+            Direction direction,
+            Particles operandSide,
+            Particles resultSide,
+            int privateCount,
+            boolean imposed) {
+        this.pad = pad;
         this.operandSide = operandSide;
         this.resultSide = resultSide;
         this.privateCount = privateCount;
         weight = direction.gain() / operandSide.count();
+        operands = new CoordinateList(pad);
+        gaussians = new CoordinateList(pad);
+        gauges = new CoordinateList(pad);
+        b = new CoordinateList(pad);
+        basis = new Basis(pad);
+        fit = new Basis(pad);
+        omega = imposed ? new CoordinateList(pad) : basis.factor;
+        onsagerTerms = new OnsagerTerms(pad, omega);
     }
 
     /** Records an operand, and tells whether it is a new direction and so needs a Gaussian column. */
-    boolean add(double[] operand, double ridge, double negligible) {
-        double[] extended = extend(operand);
+    boolean add(Coordinates operand, double ridge, double negligible) {
+        Coordinates extended = extend(operand);
         if (privateCount > 0) {
-            extended[operands.size()] = ridge * Coordinates.norm(extended);
+            extended = extended.plus(pad.unit(operands.size(), ridge * extended.norm()));
         }
-        Basis.Split split = basis.split(extended, negligible);
-        basis.add(split.direction());
         operands.add(operand);
-        omega.add(split.column());
-        return split.length() > 0;
+        return basis.add(extended, negligible);
+    }
+
+    /** The newest diagonal entry of Ω. */
+    double pivot() {
+        return basis.pivot(basis.size() - 1);
     }
 
     /** Gives the newest operand its Gaussian column. */
-    void pair(double[] gaussian) {
-        gaussians.add(gaussian.length == 0 ? gaussian : resultSide.leaning(gaussian));
+    void pair(Coordinates gaussian) {
+        gaussians.add(resultSide.leaning(gaussian));
         gauges.add(gaussian);
     }
 
-    /** The weights b of this direction's operands for which Ω·b is nearest to a response. */
-    double[] weights(List<double[]> factor, double[] response) {
-        factor.subList(fit.size(), response.length).forEach(fit::add);
-        return fit.solve(response);
+    /** The weights b of this direction's first operands for which Ω·b is nearest to a response. */
+    Coordinates weights(Coordinates response, int count) {
+        while (fit.size() < count) {
+            var _ = fit.add(omega.get(fit.size()), UNWEIGHTED);
+        }
+        return fit.leastSquares(response, count);
     }
 
     /** ⟨member, vector⟩ for each member of the basis. */
-    double[] along(double[] vector) {
-        return Coordinates.dots(basis.members(), extend(vector));
+    Coordinates along(Coordinates vector) {
+        return basis.members.dots(extend(vector));
     }
 
     /** The combination of the basis's members with these weights. */
-    double[] fromBasis(double[] weights) {
-        double[] extended = Coordinates.combination(basis.members(), weights);
-        return Coordinates.times(
-                1 / Math.sqrt(weight),
-                Arrays.copyOfRange(extended, Math.min(privateCount, extended.length), extended.length));
+    Coordinates fromBasis(Coordinates weights) {
+        return basis.members
+                .times(weights)
+                .slice(privateCount, Integer.MAX_VALUE)
+                .times(1 / Math.sqrt(weight));
     }
 
     /** ⟨z, vector⟩ for each of the opposite direction's Gaussian columns z, which live beside this one's operands. */
-    double[] response(History opposite, double[] vector) {
-        return Coordinates.times(weight, Coordinates.dots(opposite.gauges, vector));
+    Coordinates response(History opposite, Coordinates vector) {
+        return opposite.gauges.dots(vector).times(weight);
     }
 
     Evolution evolution() {
-        return new Evolution(omega.toArray(new double[0][]), b.toArray(new double[0][]));
+        return new Evolution(basis.triangle(), b.toArrays());
     }
 
-    private double[] extend(double[] vector) {
-        double[] extended = new double[privateCount + vector.length];
-        System.arraycopy(Coordinates.times(Math.sqrt(weight), vector), 0, extended, privateCount, vector.length);
-        return extended;
+    private Coordinates extend(Coordinates vector) {
+        return vector.times(Math.sqrt(weight)).shifted(privateCount);
     }
 }

@@ -1,58 +1,73 @@
 package dev.onsager.engine.evolution;
 
+import dev.onsager.engine.span.Basis;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Span;
+import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.GrowingQr;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.BitSet;
 import java.util.Deque;
-import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Finds b for debiased products, by least squares on the columns of Ω that the operand depends on. With the others left
- * in, a product that repeats one of those would trade sampling noise with it, and only one side of that trade would be
- * subtracted.
+ * Finds b for debiased products, by least squares on the columns of Ω that the operand depends on. By Lemma 2 the others
+ * have b = 0. With those left in, a product that repeats one of the first would trade sampling noise with it, and only one
+ * side of that trade would be subtracted.
  */
 final class OnsagerTerms {
     /** The weights of columns that are closer than this are mostly noise. */
     private static final double SINGULAR = 1e-4;
-
     /** A method with memory extends its last fit. This many serve as many methods that run side by side. */
     private static final int KEPT_FITS = 8;
 
-    private record Fit(List<Integer> columns, LeastSquares solver) {}
+    private record Fit(BitSet columns, Basis basis) {
+        boolean isStartOf(IntPredicate wanted) {
+            return IntStream.range(0, columns.length()).allMatch(s -> columns.get(s) == wanted.test(s));
+        }
+    }
 
+    private final Scratchpad pad;
+    private final CoordinateList omega;
     private final Deque<Fit> fits = new ArrayDeque<>();
     private boolean singular;
+
+    OnsagerTerms(Scratchpad pad, CoordinateList omega) {
+        this.pad = pad;
+        this.omega = omega;
+    }
 
     /** Whether some fit had columns that were nearly dependent. */
     boolean wasSingular() {
         return singular;
     }
 
-    /** The b for which Ω·b is nearest to {@code response}. Ω may only grow between calls. */
-    double[] solve(List<double[]> omega, double[] response, IntPredicate dependsOn) {
-        List<Integer> columns =
-                IntStream.range(0, response.length).filter(dependsOn).boxed().toList();
+    /** The weights b of the first columns for which Ω·b is nearest to {@code response}. */
+    Coordinates solve(Coordinates response, int count, IntPredicate dependsOn) {
         Fit fit = fits.stream()
-                .filter(old -> !old.columns.isEmpty() && Collections.indexOfSubList(columns, old.columns) == 0)
+                .filter(old -> old.isStartOf(dependsOn))
                 .findFirst()
-                .orElseGet(() -> new Fit(new ArrayList<>(), new LeastSquares(Span.NEGLIGIBLE)));
-        for (int s : columns.subList(fit.columns.size(), columns.size())) {
-            fit.columns.add(s);
-            singular |= fit.solver.add(omega.get(s)) < SINGULAR * Coordinates.norm(omega.get(s));
-        }
-        fits.remove(fit);
+                .orElseGet(this::emptyFit);
+        fits.removeIf(other -> other.basis.equals(fit.basis));
         fits.addFirst(fit);
-        if (fits.size() > KEPT_FITS) {
-            fits.removeLast();
+        for (int s = fit.columns.length(); s < count; s++) {
+            if (dependsOn.test(s)) {
+                fit.columns.set(s);
+                var _ = fit.basis.add(omega.get(s), GrowingQr.NEGLIGIBLE);
+                singular |= fit.basis.pivot(fit.basis.size() - 1)
+                        < SINGULAR * omega.get(s).norm();
+            }
         }
-        double[] weights = fit.solver.solve(response), b = new double[response.length];
-        for (int i = 0; i < weights.length; i++) {
-            b[columns.get(i)] = weights[i];
-        }
-        return b;
+        Coordinates weights = fit.basis.leastSquares(response, fit.basis.size());
+        int[] next = {0};
+        return pad.generate(count, s -> fit.columns.get(s) ? weights.get(next[0]++) : 0);
+    }
+
+    private Fit emptyFit() {
+        Fit fit = fits.size() < KEPT_FITS ? new Fit(new BitSet(), new Basis(pad)) : fits.getLast();
+        fit.columns.clear();
+        fit.basis.truncate(0);
+        return fit;
     }
 }

@@ -1,9 +1,9 @@
 package dev.onsager.engine.evolution;
 
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Range;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.rows.Statistics;

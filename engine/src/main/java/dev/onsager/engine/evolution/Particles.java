@@ -1,14 +1,14 @@
 package dev.onsager.engine.evolution;
 
 import dev.onsager.engine.plan.Space;
-import dev.onsager.engine.rows.Held;
-import dev.onsager.engine.rows.Rows;
-import dev.onsager.engine.rows.Source;
-import dev.onsager.engine.rows.Workspace;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.SobolColumn;
+import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -27,19 +27,28 @@ final class Particles {
     private final List<Source> gaussians = new ArrayList<>();
     private @Nullable Source rowChoice;
     private int dimensions;
-    private double[] lean = {};
+    private final Scratchpad pad;
+    private final CoordinateList lean;
 
-    Particles(Workspace workspace, Space space, long count, SplittableRandom random) {
+    Particles(Scratchpad pad, Space space, long count, boolean linear, SplittableRandom random) {
+        this.pad = pad;
         this.space = space;
         this.random = random;
-        span = new Span(new Rows(workspace, rows(space, count)), this::gaussian, 1, false);
-        try (Held ones = new Held(span.rows().constant(1))) {
-            span.absorb(ones.get());
-        }
+        lean = new CoordinateList(pad);
+        span = new Span(pad, layout(space, count, linear), this::gaussian, true);
+        var _ = span.absorb(List.of(span.rows().constant(1)));
     }
 
-    static long rows(Space space, long count) {
-        return space.separable() ? count : Math.ceilDiv(count, space.length()) * space.length();
+    /** The span holds the constant, the operands, the matched draws and the products' Gaussian columns. */
+    static Span.Layout layout(Space space, long count, boolean linear) {
+        long rows = space.separable() ? count : Math.ceilDiv(count, space.length()) * space.length();
+        int gaussians = space.draws(!linear) + space.results();
+        return new Span.Layout(
+                new GrowingQr.Shape(rows, 1 + space.operands(), gaussians, gaussians),
+                space.operands(),
+                space.mostOperands(),
+                space.mostResults(),
+                6L * space.operands());
     }
 
     Span span() {
@@ -54,19 +63,19 @@ final class Particles {
      * A Gaussian column of mean square exactly 1, orthogonal to the constant and to all earlier operands and Gaussian
      * columns. This matching of moments makes linear programs exact, and keeps noise in b from growing as Σ degenerates.
      */
-    double[] matchedGaussian() {
-        return Coordinates.unit(span.fresh().newDirection(), Math.sqrt(count()));
+    Coordinates matchedGaussian() {
+        return pad.unit(span.fresh().size() - 1, Math.sqrt(count()));
     }
 
     /** A matched Gaussian column, with the overlaps that {@link #leanTowards} has asked for. */
-    double[] leaning(double[] gaussian) {
-        return Coordinates.plus(gaussian, 1, lean);
+    Coordinates leaning(Coordinates gaussian) {
+        return gaussian.plus(lean.last());
     }
 
     /** Gives later Gaussian columns the overlap with a vector that they would have by chance in a real run. */
-    void leanTowards(double[] vector, int sign) {
+    void leanTowards(Coordinates vector, int sign) {
         double overlap = Fluctuations.chanceOverlap(space.length());
-        lean = Coordinates.plus(lean, sign * overlap * Math.sqrt(count()) / Coordinates.norm(vector), vector);
+        lean.setLast(lean.last().plus(sign * overlap * Math.sqrt(count()) / vector.norm(), vector));
     }
 
     Source uniforms() {

@@ -3,27 +3,28 @@ package dev.onsager.engine.evolution;
 import dev.onsager.engine.evolution.Fluctuations.Probe;
 import dev.onsager.engine.exec.Draws;
 import dev.onsager.engine.exec.Executor;
-import dev.onsager.engine.exec.Meaning;
-import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.exec.Interpretation;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Dots;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
+import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Rows;
-import dev.onsager.engine.rows.Source;
 import dev.onsager.engine.rows.Statistics;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Span;
+import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The comparison process on one population of particles: a product is w + Σ b·f, with Σ and b found as it goes. */
-final class Population implements Meaning {
+final class Population implements Interpretation {
     /**
      * How to run a population.
      *
@@ -62,7 +63,7 @@ final class Population implements Meaning {
 
         /** Without a ridge, what is made coarser is the rounding. */
         static Setting pilot(Sizing sizing, int index, double ridge, Probe probe) {
-            double coarser = PILOT_COARSENESS * Math.max(ridge, Span.NEGLIGIBLE);
+            double coarser = PILOT_COARSENESS * Math.max(ridge, GrowingQr.NEGLIGIBLE);
             return new Setting(
                     sizing.populations() + index,
                     sizing.eachPilot(),
@@ -87,6 +88,7 @@ final class Population implements Meaning {
         }
     }
 
+    private final Scratchpad pad;
     private final Plan plan;
     private final Setting setting;
     private final Map<Long, Particles> sides = new HashMap<>();
@@ -98,17 +100,15 @@ final class Population implements Meaning {
     Population(Plan plan, Workspace workspace, Setting setting, SplittableRandom random) {
         this.plan = plan;
         this.setting = setting;
-        plan.spaces()
-                .forEach(space -> sides.put(
-                        space.length(), new Particles(workspace, space, setting.particles(), random.split())));
-        plan.products()
-                .forEach((direction, products) -> histories.put(
-                        direction,
-                        new History(
-                                direction,
-                                side(direction.columns()),
-                                side(direction.rows()),
-                                setting.ridge() > 0 ? products.size() : 0)));
+        pad = new Scratchpad(workspace);
+        for (Space space : plan.spaces()) {
+            sides.put(space.length(), new Particles(pad, space, setting.particles(), setting.linear(), random.split()));
+        }
+        plan.products().forEach((direction, products) -> {
+            Particles from = side(direction.columns()), to = side(direction.rows());
+            int privateCount = setting.ridge() > 0 ? products.size() : 0;
+            histories.put(direction, new History(pad, direction, from, to, privateCount, setting.imposed() != null));
+        });
     }
 
     Outcome outcome(Executor executor) {
@@ -141,13 +141,13 @@ final class Population implements Meaning {
             return entries::mean;
         }
         // Each particle gets a random weight, the same in every mean, so that related means stray together.
-        try (Held weights = new Held(
+        try (ColumnVariable weights = new ColumnVariable(
                 rows.generate(new RandomStream(probe.stream(), -2, mean.input(0).length())::normals))) {
-            Dots weighted = rows.dot(weights.get(), vector);
+            Dot weighted = rows.dot(weights.get(), vector);
             Statistics ofWeights = rows.statistics(weights.get());
             return () -> entries.mean()
                     + probe.sign()
-                            * (weighted.get(0, 0) - entries.mean() * ofWeights.mean() * entries.count())
+                            * (weighted.get() - entries.mean() * ofWeights.mean() * entries.count())
                             / Math.sqrt(entries.count() * (double) mean.input(0).length());
         }
     }
@@ -160,7 +160,7 @@ final class Population implements Meaning {
     }
 
     @Override
-    public int lanes() {
+    public int processes() {
         return 1;
     }
 
@@ -175,7 +175,8 @@ final class Population implements Meaning {
         if (draw.law() != Law.NORMAL && !setting.linear()) {
             return Draws.fromUniforms(draw, rows(length), side.uniforms());
         }
-        try (Held standard = new Held(side.span().realise(side.matchedGaussian())[0])) {
+        try (var _ = pad.scope();
+                ColumnVariable standard = new ColumnVariable(side.span().realise(side.matchedGaussian()))) {
             return Draws.withMoments(draw, standard.get());
         }
     }
@@ -186,52 +187,79 @@ final class Population implements Meaning {
     }
 
     @Override
-    public Column[] product(Direction direction, Column[] operands) {
-        History own = history(direction);
-        History opposite = history(direction.opposite());
-        int t = own.operands.size();
-        double[] f = own.operandSide.span().absorb(operands[0]);
+    public List<Column[]> products(Direction direction, List<Column[]> operands) {
+        try (var _ = pad.scope()) {
+            List<Column[]> results = new ArrayList<>();
+            for (Coordinates[] operand : side(direction.columns()).span().absorbOperands(operands)) {
+                Coordinates product = switch (direction.matrix().ensemble().limit()) {
+                    case GAUSSIAN -> gaussianProduct(direction, operand[0]);
+                };
+                results.add(new Column[] {side(direction.rows()).span().realise(product)});
+            }
+            return results;
+        }
+    }
+
+    /**
+     * Definition 1, in square-root form: Σ = ΩᵀΩ, and wₜ = Σ_{s≤t} Ωₛₜzₛ for independent standard Gaussian z.
+     *
+     * <pre>
+     * Σₛₜ = E⟨fₛ, fₜ⟩                                   (6c)
+     * b = Σ⁺(E⟨wᵣ, fₜ⟩)_{r&lt;t} = Ω⁺(E⟨zᵣ, fₜ⟩)_{r&lt;t}      (6b)
+     * yₜ = wₜ + gₜ + Σ_{s&lt;t} bₛₜfₛ                       (6a)
+     * </pre>
+     *
+     * E⟨·, ·⟩ is the mean over the particles, and the program adds gₜ. For a rectangular matrix, the zᵣ and fₛ of the last two
+     * lines are the opposite direction's.
+     */
+    private Coordinates gaussianProduct(Direction direction, Coordinates f) {
+        History own = history(direction), opposite = history(direction.opposite());
+        int t = own.operands.size(), earlier = opposite.operands.size();
         Node product = plan.products(direction).get(t);
+        Evolution imposed = setting.imposed() == null ? null : setting.imposed().get(direction.name());
         if (setting.probe().orphans().contains(product)) {
             own.operandSide.leanTowards(f, setting.probe().sign());
         }
-        Evolution imposed = imposed(direction);
-        double[] response = own.response(opposite, f);
-        boolean isNew = own.add(f, setting.ridge(), Span.NEGLIGIBLE);
-        own.pair(isNew || imposed != null ? own.resultSide.matchedGaussian() : new double[0]);
-        Evolution across = imposed(direction.opposite());
-        List<double[]> omega = across == null ? opposite.omega : Arrays.asList(across.omegaColumns());
+        Coordinates response = own.response(opposite, f);
+
+        // (6c)
+        if (own.add(f, setting.ridge(), GrowingQr.NEGLIGIBLE) || imposed != null) {
+            own.pair(own.resultSide.matchedGaussian());
+        }
+        if (imposed != null) {
+            own.omega.add(pad.of(imposed.omegaColumns()[t]));
+        }
+        Coordinates w = own.gaussians.times(own.omega.last());
+
+        // (6b)
         own.b.add(
                 Plan.isDebiased(product)
-                        ? opposite.onsagerTerms.solve(omega, response, s -> plan.dependsOn(direction, t, s))
-                        : opposite.weights(omega, response));
-        double[] w =
-                Coordinates.combination(own.gaussians, imposed == null ? own.omega.get(t) : imposed.omegaColumns()[t]);
-        // Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
-        double[] memory = imposed == null && !Plan.isDebiased(product)
-                ? opposite.fromBasis(response)
-                : Coordinates.combination(
-                        opposite.operands,
-                        plan.memory(direction, t, imposed == null ? own.b.get(t) : imposed.bColumns()[t], false));
-        return own.resultSide.span().realise(Coordinates.plus(w, 1, memory));
+                        ? opposite.onsagerTerms.solve(response, earlier, s -> plan.dependsOn(direction, t, s))
+                        : opposite.weights(response, earlier));
+
+        // (6a). Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
+        if (imposed == null && !Plan.isDebiased(product)) {
+            return w.plus(opposite.fromBasis(response));
+        }
+        Coordinates b = imposed == null ? own.b.last() : pad.of(imposed.bColumns()[t]);
+        return w.plus(
+                opposite.operands.times(b.where(plan.removedTerms(direction, t).negate())));
     }
 
     @Override
     public Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
         SaddleEvolution saddle = saddles.computeIfAbsent(
                 direction,
-                _ -> new SaddleEvolution(history(direction), history(direction.opposite()), setting.coarseness()));
-        Column[] solution = saddle.solve(rowSide, columnSide);
-        responses.add(saddle.response());
-        return solution;
+                _ -> new SaddleEvolution(pad, history(direction), history(direction.opposite()), setting.coarseness()));
+        try (var _ = pad.scope()) {
+            Column[] solution = saddle.solve(rowSide, columnSide);
+            responses.add(saddle.response());
+            return solution;
+        }
     }
 
     @Override
     public void track(Node track, Column[] values) {}
-
-    private @Nullable Evolution imposed(Direction direction) {
-        return setting.imposed() == null ? null : setting.imposed().get(direction.name());
-    }
 
     private Particles side(long length) {
         return Objects.requireNonNull(sides.get(length));

@@ -1,17 +1,17 @@
 package dev.onsager.engine.evolution;
 
-import static dev.onsager.engine.span.Coordinates.combination;
-import static dev.onsager.engine.span.Coordinates.plus;
-
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Dots;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
+import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.saddle.Unsolvable;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
 import java.util.Arrays;
+import org.hipparchus.util.MathArrays;
 
 /**
  * The state evolution of one matrix's saddle updates. With A, B the bases of the earlier v and u, G, Z their Gaussian
@@ -41,11 +41,11 @@ final class SaddleEvolution implements FixedPoint.Equations {
 
     /**
      * A kinked loss on data far larger than the secant's width shows no slope, as no particle crosses the kink. In the
-     * first sweeps a small slope is assumed instead, so that α grows to the data's scale and does not leap far past it.
+     * first iterations a small slope is assumed instead, so that α grows to the data's scale and does not leap far past it.
      */
     private static final double NO_SLOPE = 1e-12, ASSUMED_SLOPE = 1e-3;
 
-    private static final int SEARCHING_SWEEPS = 8;
+    private static final int SEARCHING_ITERATIONS = 8;
 
     /** α and τ are solved for by their logarithms, since they may be of any size. This stands for 0. */
     private static final double ZERO = 1e-100;
@@ -56,6 +56,8 @@ final class SaddleEvolution implements FixedPoint.Equations {
     /** A remainder measured from this many times its length away has lost too many digits, and is measured again. */
     private static final double FAR = 100;
 
+    private final Scratchpad pad;
+    private final Anderson anderson;
     private final Half u;
     private final Half v;
     private double tau = 1;
@@ -64,18 +66,18 @@ final class SaddleEvolution implements FixedPoint.Equations {
     private double rounding = ROUNDING;
 
     /** The latest e and f. */
-    private double[] e = {}, f = {};
+    private final CoordinateList e, f;
 
     /** The side of u or of v. */
-    private static final class Half {
+    private final class Half {
         final History own;
         final History opposite;
         final double leastWidth;
-        final Held solution = new Held(), noise = new Held();
-        double[] noiseCoordinates = {};
+        final ColumnVariable solution = new ColumnVariable(), noise = new ColumnVariable();
+        final CoordinateList noiseCoordinates = new CoordinateList(pad);
 
         /** Of the latest solution: its projection on the span, along the basis, and its distance from that. */
-        double[] coordinates = {}, along = {};
+        final CoordinateList coordinates = new CoordinateList(pad), along = new CoordinateList(pad);
 
         double remainder;
         double secant;
@@ -97,25 +99,30 @@ final class SaddleEvolution implements FixedPoint.Equations {
 
         void begin(ConvexSide function) {
             side = function;
-            noiseCoordinates = own.operandSide.matchedGaussian();
-            noise.set(span().realise(own.operandSide.leaning(noiseCoordinates))[0]);
-            along = own.along(coordinates);
+            noiseCoordinates.setLast(own.operandSide.matchedGaussian());
+            noise.set(span().realise(own.operandSide.leaning(noiseCoordinates.last())));
+            along.setLast(own.along(coordinates.last()));
+        }
+
+        /** The solution's root mean square, in the units of Σ. */
+        double size() {
+            return Math.hypot(along.last().norm(), remainder);
         }
 
         /** Solves at centre + spread·noise, and measures the solution. */
-        void resolve(double[] centre, double spread, double weight, double leastSize) {
+        void resolve(Coordinates centre, double spread, double weight, double leastSize) {
             Rows rows = span().rows();
-            double size = Coordinates.norm(centre) / Math.sqrt(own.operandSide.count());
+            double size = centre.norm() / Math.sqrt(own.operandSide.count());
             double least = leastWidth * Math.max(size, leastSize);
             width = Math.max(Math.abs(spread), least) > 0
                     ? Math.copySign(Math.max(Math.abs(spread), least), spread)
                     : 1;
-            double[] guess = own.fromBasis(along);
-            Column[] realised = span().realise(centre, guess);
-            Dots rise;
-            try (Held m = new Held(realised[0]);
-                    Held point = new Held();
-                    Held difference = new Held()) {
+            Coordinates guess = own.fromBasis(along.last());
+            Column guessed = span().realise(guess);
+            Dot rise;
+            try (ColumnVariable m = new ColumnVariable(span().realise(centre));
+                    ColumnVariable point = new ColumnVariable();
+                    ColumnVariable difference = new ColumnVariable()) {
                 solution.set(side.resolve(point.set(rows.sum(1, m.get(), spread, noise.get())), weight, 0));
                 difference.set(
                         width == spread
@@ -125,43 +132,43 @@ final class SaddleEvolution implements FixedPoint.Equations {
                 difference.update(1, -1, point.get());
                 rise = rows.dot(noise.get(), difference.get());
             }
-            if (measure(guess, realised[1]) > FAR * remainder) {
-                guess = own.fromBasis(along);
-                measure(guess, span().realise(guess)[0]);
+            if (measure(guess, guessed) > FAR * remainder) {
+                guess = own.fromBasis(along.last());
+                measure(guess, span().realise(guess));
             }
-            secant = Math.max(0, own.weight * rise.get(0, 0) / (2 * width));
+            secant = Math.max(0, own.weight * rise.get() / (2 * width));
         }
 
         /** Measures the solution from a nearby vector, so that a small remainder does not cancel, and returns their distance. */
-        private double measure(double[] near, Column nearEntries) {
+        private double measure(Coordinates near, Column nearEntries) {
             Column rest = span().rows().sum(1, solution.get(), -1, nearEntries);
             nearEntries.release();
-            double[] measured = span().project(rest);
-            double[] change = Arrays.copyOf(measured, measured.length - 1);
-            double square = measured[change.length];
+            Coordinates measured = span().project(rest), change = measured.slice(0, measured.size() - 1);
+            double square = measured.last();
             if (!Double.isFinite(square)) {
                 // The coordinates stay as they were, so that the search can step back.
                 side.restart();
                 remainder = Double.NaN;
                 return square;
             }
-            coordinates = plus(near, 1, change);
-            along = own.along(coordinates);
-            double[] offBasis = plus(coordinates, -1, own.fromBasis(along));
-            double offSpan = Math.max(0, square - Coordinates.dot(change, change));
-            remainder = Math.sqrt(own.weight * (offSpan + Coordinates.dot(offBasis, offBasis)));
+            coordinates.setLast(near.plus(change));
+            along.setLast(own.along(coordinates.last()));
+            Coordinates offBasis = coordinates.last().minus(own.fromBasis(along.last()));
+            remainder = Math.sqrt(own.weight * (Math.max(0, square - change.dot(change)) + offBasis.dot(offBasis)));
             return Math.sqrt(own.weight * square);
         }
 
         /** ⟨z, solution⟩ for the Gaussian columns on this side. */
-        double[] response() {
-            return own.response(opposite, coordinates);
+        Coordinates response() {
+            return own.response(opposite, coordinates.last());
         }
 
         /** Records the solution as an operand, paired with the other side's new Gaussian column. */
         Column finish(Half other, double negligible) {
-            coordinates = span().absorb(solution.get());
-            own.pair(own.add(coordinates, 0, negligible) ? other.noiseCoordinates : new double[0]);
+            coordinates.setLast(span().absorbOperand(solution.get().retain()));
+            if (own.add(coordinates.last(), 0, negligible)) {
+                own.pair(other.noiseCoordinates.last());
+            }
             try (solution;
                     noise) {
                 return solution.get().retain();
@@ -172,21 +179,21 @@ final class SaddleEvolution implements FixedPoint.Equations {
          * Makes later products respond to the new Gaussian column as the solution did. Measured again, the response would
          * differ by sampling error, and X·v would then miss the kinks on which the solution lies exactly.
          */
-        void keepResponse(Half other, double slope) {
-            int last = own.omega.size() - 1;
-            double pivot = own.omega.get(last)[last];
-            double wanted = slope * other.own.omega.getLast()[opposite.omega.size() - 1];
-            double change = (wanted - own.weight * Coordinates.dot(opposite.gauges.getLast(), coordinates)) / pivot;
+        void keepResponse(double slope) {
+            Coordinates gauge = opposite.gauges.last();
+            double change = (slope * opposite.pivot() - own.weight * gauge.dot(coordinates.last())) / own.pivot();
             // A larger change than a correlation can have comes from remainders that are only rounding.
-            if (opposite.gauges.getLast().length > 0
-                    && Math.abs(change) < Math.sqrt(own.weight * own.operandSide.count())) {
-                opposite.gauges.add(
-                        plus(opposite.gauges.removeLast(), change, own.fromBasis(Coordinates.unit(last, 1))));
+            if (opposite.pivot() > 0 && Math.abs(change) < Math.sqrt(own.weight * own.operandSide.count())) {
+                opposite.gauges.setLast(gauge.plus(change, own.fromBasis(pad.unit(own.gaussians.size() - 1, 1))));
             }
         }
     }
 
-    SaddleEvolution(History forward, History backward, double coarseness) {
+    SaddleEvolution(Scratchpad pad, History forward, History backward, double coarseness) {
+        this.pad = pad;
+        anderson = new Anderson(pad);
+        e = new CoordinateList(pad);
+        f = new CoordinateList(pad);
         v = new Half(forward, backward, coarseness * LEAST_WIDTH);
         u = new Half(backward, forward, coarseness * LEAST_WIDTH);
     }
@@ -203,28 +210,30 @@ final class SaddleEvolution implements FixedPoint.Equations {
         firstSize = 0;
         double[] start = unknowns(tau);
         boolean searching = true;
-        for (int sweep = 0; searching && sweep < SEARCHING_SWEEPS; sweep++) {
-            searching = sweep(start, true);
+        for (int iteration = 0; searching && iteration < SEARCHING_ITERATIONS; iteration++) {
+            searching = iterate(start, true);
             start = unknowns(tau);
         }
-        firstSize = Math.hypot(Coordinates.norm(v.along), v.remainder);
-        if (!new FixedPoint(this).solve(start)) {
+        firstSize = v.size();
+        if (!new FixedPoint(this, anderson).solve(start)) {
             throw Unsolvable.illPosed("has no solution in the limit of large sizes");
         }
         // Xv has the memory term Be − τu, and Xᵀu has σv − Af.
-        v.own.b.add(Coordinates.append(u.own.weights(u.own.omega, e), -tau));
-        u.own.b.add(Coordinates.append(v.own.weights(v.own.omega, Coordinates.times(-1, f)), sigma));
+        v.own.b.add(u.own.weights(e.last(), u.own.operands.size()).append(-tau));
+        u.own.b.add(v.own.weights(f.last().times(-1), v.own.operands.size()).append(sigma));
         Column[] solution = {u.finish(v, NEW_DIRECTION * rounding), v.finish(u, NEW_DIRECTION * rounding)};
         rounding = LATER_ROUNDING;
-        v.keepResponse(u, -tau);
-        u.keepResponse(v, sigma);
+        v.keepResponse(-tau);
+        u.keepResponse(sigma);
         return solution;
     }
 
     @Override
     public double[] image(double[] y, boolean holdsTau) {
-        sweep(y, false);
-        return unknowns(holdsTau ? fromLog(y[y.length - 2]) : tau);
+        try (var _ = pad.scope()) {
+            iterate(y, false);
+            return unknowns(holdsTau ? fromLog(y[y.length - 2]) : tau);
+        }
     }
 
     /** The iterates differ from their known part by α, so that is the unit in which x and e matter. */
@@ -247,24 +256,24 @@ final class SaddleEvolution implements FixedPoint.Equations {
     }
 
     private double size(double[] y) {
-        return Math.max(Coordinates.norm(Arrays.copyOf(y, y.length - 2)), VANISHED * firstSize);
+        return Math.max(MathArrays.safeNorm(Arrays.copyOf(y, y.length - 2)), VANISHED * firstSize);
     }
 
     /** Solves both sides at (x, e, ln τ, ln α), and tells whether a slope had to be assumed. */
-    private boolean sweep(double[] y, boolean mayAssume) {
-        double[] x = Arrays.copyOf(y, v.along.length);
-        e = Arrays.copyOfRange(y, x.length, y.length - 2);
+    private boolean iterate(double[] y, boolean mayAssume) {
+        Coordinates all = pad.of(y), x = all.slice(0, v.own.gaussians.size());
+        e.setLast(all.slice(x.size(), y.length - 2));
         u.resolve(
-                plus(combination(v.own.gaussians, x), 1, u.own.fromBasis(e)),
+                v.own.gaussians.times(x).plus(u.own.fromBasis(e.last())),
                 fromLog(y[y.length - 1]),
                 fromLog(y[y.length - 2]),
                 VANISHED * firstSize);
-        double steep = Math.hypot(Coordinates.norm(u.along), u.remainder) / Math.abs(u.width);
+        double steep = u.size() / Math.abs(u.width);
         boolean assumed = mayAssume && u.secant < NO_SLOPE * steep;
         sigma = assumed ? ASSUMED_SLOPE * steep : u.secant;
-        f = plus(Coordinates.times(sigma, x), -1, u.response());
+        f.setLast(x.times(sigma).minus(u.response()));
         v.resolve(
-                plus(v.own.fromBasis(f), -1, u.own.gaussians, u.along),
+                v.own.fromBasis(f.last()).minus(u.own.gaussians.times(u.along.last())),
                 -u.remainder,
                 sigma,
                 sigma * VANISHED * firstSize);
@@ -274,8 +283,8 @@ final class SaddleEvolution implements FixedPoint.Equations {
 
     /** (x, e, ln τ, ln α), from the latest u and v. */
     private double[] unknowns(double tauOfE) {
-        double[] y = Arrays.copyOf(v.along, v.along.length + u.along.length + 2);
-        System.arraycopy(plus(v.response(), tauOfE, u.along), 0, y, v.along.length, u.along.length);
+        Coordinates x = v.along.last(), nextE = v.response().plus(tauOfE, u.along.last());
+        double[] y = Arrays.copyOf(x.plus(nextE.shifted(x.size())).toArray(), x.size() + nextE.size() + 2);
         y[y.length - 1] = Math.log(Math.max(v.remainder, Math.max(LEAST_ALPHA * size(y), ZERO)));
         y[y.length - 2] = Math.log(Math.max(tau, ZERO));
         return y;

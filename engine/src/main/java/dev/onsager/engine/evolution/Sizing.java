@@ -5,8 +5,6 @@ import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.program.InvalidProgramException;
-import dev.onsager.engine.rows.Rows;
-import dev.onsager.engine.span.Span;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +46,7 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
         long wanted = 1;
         long longestReplica = 0;
         for (Space space : plan.spaces()) {
-            long columns = columns(plan, space, linear);
+            long columns = columns(space, linear);
             widest = Math.max(widest, columns);
             work += (double) columns * (double) columns;
             // An error ε in Ω adds about ε√n to ‖X − Y‖, and n Sobol points make ε well below 1/√n.
@@ -84,7 +82,7 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
         double work = SADDLE_WORK * plan.nodesOf(Operation.Saddle.class).size()
                 + ROW_WORK * plan.steps().size();
         for (Space space : plan.spaces()) {
-            work += Math.pow((double) columns(plan, space, linear), 2);
+            work += Math.pow((double) columns(space, linear), 2);
         }
         return larger.particles() <= MOST_RAISED
                         && work * (double) larger.particles() <= RAISED_WORK
@@ -101,24 +99,15 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
     public long bytes(Plan plan, long particles) {
         long bytes = 0;
         for (Space space : plan.spaces()) {
-            long columns = columns(plan, space, linear)
-                    + space.mostLive(1)
-                    + Math.max(1, space.solverColumns())
-                    + (columns(plan, space, linear) > 2 * Span.SHORT_RUN ? 1 : 0);
-            bytes += columns * Rows.bytes(Particles.rows(space, particles));
+            bytes += Particles.layout(space, particles, linear)
+                    .bytes((long) space.mostLive(1) + Math.max(space.mostResults(), space.solverColumns()));
         }
         return bytes;
     }
 
     /** The constant, the matched draws, the operands and Gaussian columns of the products, and one spare. */
-    private static long columns(Plan plan, Space space, boolean linear) {
-        long columns = 2L + (linear ? plan.nodesOf(Operation.Draw.class).size() : space.normalDraws());
-        for (var entry : plan.products().entrySet()) {
-            int sides = (entry.getKey().rows() == space.length() ? 1 : 0)
-                    + (entry.getKey().columns() == space.length() ? 1 : 0);
-            columns += (long) sides * entry.getValue().size();
-        }
-        return columns;
+    private static long columns(Space space, boolean linear) {
+        return 2L + space.draws(!linear) + space.operands() + space.results();
     }
 
     /** Whether all operands are affine in the draws and products, and all means at most quadratic. */

@@ -1,10 +1,9 @@
 package dev.onsager.engine.evolution;
 
-import dev.onsager.engine.Options;
 import dev.onsager.engine.evolution.Fluctuations.Probe;
 import dev.onsager.engine.evolution.Population.Setting;
 import dev.onsager.engine.exec.Executor;
-import dev.onsager.engine.exec.Machine;
+import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.InvalidProgramException;
@@ -17,8 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a program on independent populations, and turns them into a prediction with its errors. */
 public final class StateEvolution {
@@ -28,20 +29,29 @@ public final class StateEvolution {
      */
     private static final double RIDGE = 1e-6;
 
-    private final Machine machine;
+    /**
+     * What the user chose.
+     *
+     * @param particles 0 to choose them from the program
+     * @param comparison a comparison process to follow as well
+     */
+    public record Choices(
+            long seed, long particles, @Nullable Map<String, Evolution> comparison, DoubleConsumer progress) {}
+
+    private final JobRunner runner;
     private final Plan plan;
-    private final Options options;
+    private final Choices choices;
 
     private final Sizing first;
 
-    public StateEvolution(Machine machine, Plan plan, Options options) {
-        this.machine = machine;
+    public StateEvolution(JobRunner runner, Plan plan, Choices choices) {
+        this.runner = runner;
         this.plan = plan;
-        this.options = options;
-        first = Sizing.of(plan, options.particles());
+        this.choices = choices;
+        first = Sizing.of(plan, choices.particles());
 
         plan.products().forEach((direction, products) -> {
-            Map<String, Evolution> imposed = options.comparison();
+            Map<String, Evolution> imposed = choices.comparison();
             Evolution evolution = imposed == null ? null : imposed.get(direction.name());
             if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
                 throw new InvalidProgramException("the comparison process needs " + products.size() + " steps for "
@@ -58,7 +68,7 @@ public final class StateEvolution {
     /** The peak memory with those. */
     public long bytes() {
         long one = leastBytes(), pilot = first.bytes(plan, first.eachPilot());
-        return machine.width(first.populations() + first.pilots(), one) * (one + (pilot == one ? 0 : pilot));
+        return runner.width(first.populations() + first.pilots(), one) * (one + (pilot == one ? 0 : pilot));
     }
 
     /** The least memory that it can run in. */
@@ -70,9 +80,9 @@ public final class StateEvolution {
         for (Sizing sizing = first; ; ) {
             Survey survey = survey(sizing, 0);
             Tails tails = new Tails(plan, survey.main(), sizing);
-            Sizing larger = tails.wantsMore() && options.particles() == 0 ? sizing.raised(plan) : null;
+            Sizing larger = tails.wantsMore() && choices.particles() == 0 ? sizing.raised(plan) : null;
             if (larger == null
-                    || larger.bytes(plan, larger.each()) > machine.pool().limit()) {
+                    || larger.bytes(plan, larger.each()) > runner.pool().limit()) {
                 return prediction(sizing, survey, tails);
             }
             sizing = larger;
@@ -82,8 +92,7 @@ public final class StateEvolution {
     private Prediction prediction(Sizing sizing, Survey survey, Tails tails) {
         double ridge = survey.main().stream().anyMatch(Outcome::singular) ? RIDGE : 0;
         Survey ridged = ridge > 0 ? survey(sizing, ridge) : survey;
-        Pooling pooling = new Pooling(plan, ridged.main());
-        plan.products().keySet().forEach(pooling::requireDetermined);
+        Pooling pooling = runner.compute(pad -> new Pooling(pad, plan, ridged.main()).judged());
         Fluctuations fluctuations = new Fluctuations(plan, survey.main(), pooling.evolution, sizing.particles());
         fluctuations.probe(probes -> run(
                 sizing,
@@ -97,21 +106,24 @@ public final class StateEvolution {
             // Too few particles are not the cause, so this run says what is.
             run(sizing, main(sizing, 0).map(Setting::strictly).toList());
         }
-        Map<String, Evolution> imposed = options.comparison();
-        Prediction.Mismatch mismatch = imposed == null
-                ? null
-                : new Prediction.Mismatch(
-                        imposed,
-                        new Pooling(
-                                        plan,
-                                        run(
-                                                sizing,
-                                                main(sizing, ridge)
-                                                        .map(setting -> setting.following(imposed))
-                                                        .toList()))
-                                .evolution);
         return new Prediction(
-                sizing.particles(), tracks, pooling.evolution, responses(survey), pooling.couplingNoise(), mismatch);
+                sizing.particles(),
+                tracks,
+                pooling.evolution,
+                responses(survey),
+                pooling.couplingNoise(),
+                mismatch(sizing, ridge));
+    }
+
+    private Prediction.@Nullable Mismatch mismatch(Sizing sizing, double ridge) {
+        Map<String, Evolution> imposed = choices.comparison();
+        if (imposed == null) {
+            return null;
+        }
+        List<Outcome> outcomes = run(
+                sizing,
+                main(sizing, ridge).map(setting -> setting.following(imposed)).toList());
+        return new Prediction.Mismatch(imposed, runner.compute(pad -> new Pooling(pad, plan, outcomes).evolution));
     }
 
     private static List<Prediction.Response> responses(Survey survey) {
@@ -136,9 +148,9 @@ public final class StateEvolution {
 
     /** Leaves out the probes that fail. */
     private List<Outcome> run(Sizing sizing, List<Setting> settings) {
-        Machine.Job<Optional<Outcome>> job = (index, workspace, progress) -> {
+        JobRunner.Job<Optional<Outcome>> job = (index, workspace, progress) -> {
             Setting setting = settings.get(index);
-            long seed = new SplittableRandom(options.seed()).nextLong() + setting.number();
+            long seed = new SplittableRandom(choices.seed()).nextLong() + setting.number();
             try {
                 return Optional.of(Executor.run(
                         plan,
@@ -153,9 +165,7 @@ public final class StateEvolution {
                 return Optional.empty();
             }
         };
-        return machine
-                .run(settings.size(), sizing.bytes(plan, sizing.each()), "predict", options.progress(), job)
-                .stream()
+        return runner.run(settings.size(), sizing.bytes(plan, sizing.each()), choices.progress(), job).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }

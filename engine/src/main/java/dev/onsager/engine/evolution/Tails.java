@@ -95,7 +95,7 @@ final class Tails {
         Node cause = causes[scalar.id()];
         return cause == null
                 ? null
-                : cause.origin()
+                : cause.place()
                         .describe("a few of the " + (long) total + " particles decide " + cause.describe()
                                 + ", through a rare event or a heavy tail. Use more particles, or bound the entries with clip;"
                                 + " the mean may also be infinite");

@@ -48,7 +48,7 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
         String doubt = tails.doubt(node);
         doubt = doubt == null ? fluctuations.doubt(node) : doubt;
         return doubt == null && lacksError
-                ? node.origin()
+                ? node.place()
                         .describe(node.describe()
                                 + " is not finite on smaller populations, so its error is unknown. Use more particles")
                 : doubt;

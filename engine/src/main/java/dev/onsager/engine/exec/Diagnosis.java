@@ -1,8 +1,7 @@
 package dev.onsager.engine.exec;
 
 import dev.onsager.engine.graph.Node;
-import dev.onsager.engine.plan.Step;
-import dev.onsager.engine.rows.Dots;
+import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.saddle.Unsolvable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,21 +29,25 @@ final class Diagnosis {
         if (!node.isVector()) {
             return () -> frame.scalar(node);
         }
-        Dots square = frame.vector(node).rows().dot(frame.vector(node), frame.vector(node));
-        return () -> square.get(0, 0);
+        Dot square = frame.vector(node).rows().dot(frame.vector(node), frame.vector(node));
+        return () -> square.get();
     }
 
-    void watch(Step step) {
-        List<DoubleSupplier> inLanes = new ArrayList<>();
+    void watch(Node node, List<Node> itsReads) {
+        List<DoubleSupplier> inProcesses = new ArrayList<>();
         for (Frame frame : frames) {
-            inLanes.add(size(frame, step.node()));
+            inProcesses.add(size(frame, node));
         }
-        sizes.put(step.node(), inLanes);
-        reads.put(step.node(), step.reads());
+        sizes.put(node, inProcesses);
+        reads.put(node, itsReads);
     }
 
     /** Blames the first bad track, or else the operation that was running. */
-    StepFailure explain(List<Node> tracks, Node running, RuntimeException problem) {
+    StepFailure explain(List<Node> tracks, List<Node> batch, RuntimeException problem) {
+        Node running = batch.stream()
+                .filter(node -> cause(node).isPresent())
+                .findFirst()
+                .orElse(batch.getFirst());
         Node node = tracks.stream()
                 .filter(track -> isBad(track.input(0)))
                 .findFirst()

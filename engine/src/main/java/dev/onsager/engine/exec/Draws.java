@@ -3,10 +3,10 @@ package dev.onsager.engine.exec;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
-import dev.onsager.engine.rows.Source;
 import dev.onsager.kernels.Entrywise;
+import dev.onsager.kernels.Source;
 
 /** What the laws of draws are made of. */
 public final class Draws {
@@ -17,8 +17,8 @@ public final class Draws {
         if (draw.law() == Law.UNIFORM) {
             return rows.generate(uniforms);
         }
-        try (Held uniform = new Held(rows.generate(uniforms));
-                Held probability = new Held(rows.constant(draw.probability()))) {
+        try (ColumnVariable uniform = new ColumnVariable(rows.generate(uniforms));
+                ColumnVariable probability = new ColumnVariable(rows.constant(draw.probability()))) {
             return rows.apply(Entrywise.LESS, uniform.get(), probability.get());
         }
     }

@@ -3,10 +3,11 @@ package dev.onsager.engine.exec;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Side;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Step;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Dots;
+import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Replicas;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
@@ -28,47 +29,47 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plan under one {@link Meaning}: as a simulation, on a population of particles, or coupled. */
+/** Runs a plan under one {@link Interpretation}: as a simulation, on a population of particles, or coupled. */
 public final class Executor {
     private final Plan plan;
-    private final Meaning meaning;
+    private final Interpretation interpretation;
     private final Frame[] frames;
     private final Map<Node, Column> duals = new HashMap<>();
 
-    /** For each tracked vector, its squared norm, or with two lanes their squared distance. */
-    private final Map<Node, Dots> trackedSquares = new HashMap<>();
+    /** For each tracked vector, its squared norm, or with two processes their squared distance. */
+    private final Map<Node, Dot> trackedSquares = new HashMap<>();
 
     private final @Nullable Diagnosis diagnosis;
-    private @Nullable Node current;
+    private List<Node> running = List.of();
 
-    private Executor(Plan plan, Meaning meaning, boolean diagnosing) {
+    private Executor(Plan plan, Interpretation interpretation, boolean diagnosing) {
         this.plan = plan;
-        this.meaning = meaning;
-        frames = new Frame[meaning.lanes()];
-        Arrays.setAll(frames, _ -> new Frame(meaning, plan.nodeCount()));
+        this.interpretation = interpretation;
+        frames = new Frame[interpretation.processes()];
+        Arrays.setAll(frames, _ -> new Frame(interpretation, plan.nodeCount()));
         diagnosis = diagnosing ? new Diagnosis(frames) : null;
     }
 
     /**
      * Runs a plan once.
      *
-     * @param meanings makes the meaning; asked again after a NaN, to repeat the run and watch where that begins
+     * @param interpretations makes the interpretation; asked again after a NaN, to repeat the run and watch where that begins
      * @param progress hears the share of the products that is done
      * @param outcome collects the results, before the workspace's memory is returned
      * @throws StepFailure for a numerical failure
      */
-    public static <M extends Meaning, R> R run(
+    public static <M extends Interpretation, R> R run(
             Plan plan,
             Workspace workspace,
-            Supplier<M> meanings,
+            Supplier<M> interpretations,
             DoubleConsumer progress,
             BiFunction<M, Executor, R> outcome) {
         for (boolean diagnosing = false; ; diagnosing = true) {
             try {
-                M meaning = meanings.get();
-                Executor executor = new Executor(plan, meaning, diagnosing);
+                M interpretation = interpretations.get();
+                Executor executor = new Executor(plan, interpretation, diagnosing);
                 if (executor.execute(progress)) {
-                    return outcome.apply(meaning, executor);
+                    return outcome.apply(interpretation, executor);
                 }
             } finally {
                 workspace.reset();
@@ -76,7 +77,7 @@ public final class Executor {
         }
     }
 
-    /** Each scalar series of the first lane. */
+    /** Each scalar series of the first process. */
     public Map<String, double[]> scalars() {
         return series(false, frames[0]::scalar);
     }
@@ -85,10 +86,10 @@ public final class Executor {
         return frames[0].scalar(node);
     }
 
-    /** The squared distance between the lanes, for each vector series. */
+    /** The squared distance between the processes, for each vector series. */
     public Map<String, double[]> squaredDistances() {
         return series(
-                true, node -> Objects.requireNonNull(trackedSquares.get(node)).get(0, 0));
+                true, node -> Objects.requireNonNull(trackedSquares.get(node)).get());
     }
 
     private Map<String, double[]> series(boolean ofVectors, ToDoubleFunction<Node> value) {
@@ -108,83 +109,93 @@ public final class Executor {
         List<Node> tracks = new ArrayList<>();
         try {
             for (Step step : plan.steps()) {
-                current = step.node();
+                running = step.results();
                 execute(step);
                 switch (step.node().operation()) {
                     case Operation.Track _ -> tracks.add(step.node());
-                    case Operation.Product _ -> progress.accept((double) ++done / total);
-                    case Operation.Saddle _ -> {
-                        done += 2;
+                    case Operation.Product _, Operation.Saddle _ -> {
+                        done += step.node().operation() instanceof Operation.Saddle ? 2 : running.size();
                         progress.accept((double) done / total);
                     }
                     default -> {}
                 }
             }
             tracks.stream()
-                    .filter(track -> track.input(0).isVector() || meaning.checksTrackedScalars())
+                    .filter(track -> track.input(0).isVector() || interpretation.checksTrackedScalars())
                     .forEach(this::check);
             return true;
         } catch (NotFinite | Unsolvable problem) {
             if (diagnosis == null && (problem instanceof NotFinite || !inputsAreFinite())) {
                 return false;
             }
-            Node node = Objects.requireNonNull(current);
             throw diagnosis == null
-                    ? new StepFailure(node, String.valueOf(problem.getMessage()))
-                    : diagnosis.explain(tracks, node, problem);
+                    ? new StepFailure(running.getFirst(), String.valueOf(problem.getMessage()))
+                    : diagnosis.explain(tracks, running, problem);
         }
     }
 
     private boolean inputsAreFinite() {
-        return Objects.requireNonNull(current).inputs().stream()
+        return running.getFirst().inputs().stream()
                 .allMatch(input ->
                         Double.isFinite(Diagnosis.size(frames[0], input).getAsDouble()));
     }
 
     private void check(Node track) {
-        current = track;
+        running = List.of(track);
         Node value = track.input(0);
         NotFinite.check(
                 value.isVector()
-                        ? Objects.requireNonNull(trackedSquares.get(value)).get(0, 0)
+                        ? Objects.requireNonNull(trackedSquares.get(value)).get()
                         : frames[0].scalar(value));
     }
 
     private void execute(Step step) {
         Node node = step.node();
         switch (node.operation()) {
-            case Operation.Product product -> {
-                Column[] results = meaning.product(product.direction(), inEachLane(node.input(0)));
-                for (int lane = 0; lane < frames.length; lane++) {
-                    frames[lane].set(node, results[lane]);
-                }
-            }
+            case Operation.Product product -> multiply(product.direction(), step);
             case Operation.Track _ -> track(node);
             case Operation.Mean _ -> Arrays.stream(frames).forEach(frame -> frame.queueMean(node));
             default -> {
-                for (int lane = 0; node.isVector() && lane < frames.length; lane++) {
-                    boolean shared = lane > 0 && !node.dependsOnMatrix();
-                    frames[lane].set(node, shared ? frames[0].vector(node).retain() : vector(step, frames[lane]));
+                for (int process = 0; node.isVector() && process < frames.length; process++) {
+                    boolean shared = process > 0 && !node.dependsOnMatrix();
+                    frames[process].set(node, shared ? frames[0].vector(node).retain() : vector(step, frames[process]));
                 }
             }
         }
-        if (node.isVector()) {
-            meaning.observe(node, frames[0].vector(node));
-        }
-        if (diagnosis != null) {
-            diagnosis.watch(step);
+        for (Node result : step.results()) {
+            if (result.isVector()) {
+                interpretation.observe(result, frames[0].vector(result));
+            }
+            if (diagnosis != null) {
+                diagnosis.watch(result, step.results().size() == 1 ? step.reads() : result.inputs());
+            }
         }
         for (Frame frame : frames) {
             step.frees().forEach(frame::free);
         }
     }
 
+    private void multiply(Direction direction, Step step) {
+        List<Column[]> operands = step.reads().stream().map(this::inEachProcess).toList();
+        operands.forEach(operand -> Arrays.stream(operand).forEach(Column::retain));
+        // An operand that is freed before its pass needs no memory of its own.
+        for (Frame frame : frames) {
+            step.frees().forEach(frame::free);
+        }
+        List<Column[]> results = interpretation.products(direction, operands);
+        for (int i = 0; i < results.size(); i++) {
+            for (int process = 0; process < frames.length; process++) {
+                frames[process].set(step.results().get(i), results.get(i)[process]);
+            }
+        }
+    }
+
     private Column vector(Step step, Frame frame) {
         Node node = step.node();
-        Rows rows = meaning.rows(node.length());
+        Rows rows = interpretation.rows(node.length());
         return switch (node.operation()) {
-            case Operation.Draw draw -> meaning.draw(draw, node.length());
-            case Operation.Loaded loaded -> rows.generate(meaning.loaded(loaded.entries()));
+            case Operation.Draw draw -> interpretation.draw(draw, node.length());
+            case Operation.Loaded loaded -> rows.generate(interpretation.loaded(loaded.entries()));
             case Operation.Whole whole ->
                 Replicas.apply(
                         node.length(), node.inputs().stream().map(frame::vector).toList(), whole.function());
@@ -195,12 +206,12 @@ public final class Executor {
     }
 
     private Column saddle(Node node, Operation.Saddle saddle, Frame frame) {
-        // No sweep may run inside a formula's loop, so its scalars are computed now.
+        // No pass may run inside a formula's loop, so its scalars are computed now.
         node.inputs().stream().filter(input -> !input.isVector()).forEach(frame::scalar);
         try (ConvexSide rowSide = side(saddle.rowSide(), saddle.direction().rows(), true, frame);
                 ConvexSide columnSide =
                         side(saddle.columnSide(), saddle.direction().columns(), false, frame)) {
-            Column[] solution = meaning.saddle(saddle.direction(), rowSide, columnSide);
+            Column[] solution = interpretation.saddle(saddle.direction(), rowSide, columnSide);
             if (plan.nodesOf(Operation.Dual.class).stream()
                     .anyMatch(dual -> dual.input(0).equals(node))) {
                 duals.put(node, solution[0]);
@@ -212,13 +223,13 @@ public final class Executor {
     }
 
     private ConvexSide side(Side side, long length, boolean conjugate, Frame frame) {
-        Rows rows = meaning.rows(length);
+        Rows rows = interpretation.rows(length);
         return switch (side) {
             case Side.Custom custom ->
                 new CustomSide(
                         rows,
                         length,
-                        custom.resolvent(),
+                        custom,
                         custom.captured().stream().map(frame::vector).toList());
             case Side.Formula formula ->
                 new FormulaSide(rows, formula, conjugate, new FormulaSide.Evaluator() {
@@ -247,18 +258,19 @@ public final class Executor {
     private void track(Node track) {
         Node value = track.input(0);
         if (value.isVector()) {
-            Column[] lanes = inEachLane(value);
-            Rows rows = lanes[0].rows();
-            Column measured = lanes.length == 1 ? lanes[0].retain() : rows.sum(1, lanes[0], -1, lanes[1]);
+            Column[] processes = inEachProcess(value);
+            Rows rows = processes[0].rows();
+            Column measured =
+                    processes.length == 1 ? processes[0].retain() : rows.sum(1, processes[0], -1, processes[1]);
             trackedSquares.put(value, rows.dot(measured, measured));
             measured.release();
-            meaning.track(track, lanes);
+            interpretation.track(track, processes);
         }
     }
 
-    private Column[] inEachLane(Node node) {
+    private Column[] inEachProcess(Node node) {
         Column[] columns = new Column[frames.length];
-        Arrays.setAll(columns, lane -> frames[lane].vector(node));
+        Arrays.setAll(columns, process -> frames[process].vector(node));
         return columns;
     }
 }

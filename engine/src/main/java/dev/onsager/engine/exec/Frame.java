@@ -14,19 +14,19 @@ import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one lane, and the entrywise work on them. A scalar is computed only when something needs it, so a mean
- * that is merely tracked costs no sweep of its own.
+ * The values of one process, and the entrywise work on them. A scalar is computed only when something needs it, so a mean
+ * that is merely tracked costs no pass of its own.
  */
 final class Frame {
-    private final Meaning meaning;
+    private final Interpretation interpretation;
     private final @Nullable Column[] vectors;
     private final @Nullable DoubleSupplier[] means;
     private final double[] scalars;
 
     private final boolean[] known;
 
-    Frame(Meaning meaning, int nodeCount) {
-        this.meaning = meaning;
+    Frame(Interpretation interpretation, int nodeCount) {
+        this.interpretation = interpretation;
         vectors = new Column[nodeCount];
         means = new DoubleSupplier[nodeCount];
         scalars = new double[nodeCount];
@@ -42,9 +42,12 @@ final class Frame {
         vectors[node.id()] = column;
     }
 
+    /** Releases a vector, if it is there. */
     void free(Node node) {
-        vector(node).release();
-        vectors[node.id()] = null;
+        if (vectors[node.id()] != null) {
+            vector(node).release();
+            vectors[node.id()] = null;
+        }
     }
 
     /** Any value as a column with its own reference. */
@@ -53,19 +56,19 @@ final class Frame {
     }
 
     void queueMean(Node mean) {
-        means[mean.id()] = meaning.mean(mean, vector(mean.input(0)));
+        means[mean.id()] = interpretation.mean(mean, vector(mean.input(0)));
     }
 
     /** Queues a spread, an entrywise function or a linear combination. */
     Column entrywise(Step step) {
-        Rows rows = meaning.rows(step.node().length());
+        Rows rows = interpretation.rows(step.node().length());
         if (!step.terms().isEmpty()) {
             return combination(step.terms(), rows);
         }
         if (!(step.node().operation() instanceof Operation.Apply apply)) {
             return column(step.node().input(0), rows);
         }
-        // Scalars first: one that runs a sweep would send an argument made before it through memory.
+        // Scalars first: one that runs a pass would send an argument made before it through memory.
         step.reads().stream().filter(read -> !read.isVector()).forEach(this::scalar);
         Column[] arguments = new Column[step.reads().size()];
         Arrays.setAll(arguments, i -> column(step.reads().get(i), rows));

@@ -8,7 +8,6 @@ import static dev.onsager.kernels.Entrywise.MULTIPLY;
 import static dev.onsager.kernels.Entrywise.SUBTRACT;
 import static dev.onsager.kernels.Entrywise.WHERE;
 
-import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.kernels.Entrywise;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -73,8 +72,8 @@ public final class Calculus {
         List<Node> jumps = Jumps.find(value, variable);
         if (!jumps.isEmpty()) {
             Node jump = jumps.getFirst();
-            throw new InvalidProgramException(
-                    jump.origin(), name + " jumps because of " + jump.describe() + ", so it has no derivative");
+            throw graph.mistake(
+                    jump.place(), name + " jumps because of " + jump.describe() + ", so it has no derivative");
         }
         return value;
     }

@@ -1,7 +1,8 @@
 package dev.onsager.engine.graph;
 
-import dev.onsager.engine.program.InvalidProgramException;
-import dev.onsager.engine.program.Origin;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.Ensemble;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.kernels.Entrywise;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,35 +26,49 @@ public final class Graph {
 
     private record Key(Operation operation, List<Node> inputs, long length) {}
 
+    private final BiFunction<Place, String, RuntimeException> mistakes;
     private final List<Node> nodes = new ArrayList<>();
     private final Map<Key, Node> known = new HashMap<>();
     private final List<RandomMatrix> matrices = new ArrayList<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
-    private Origin origin = Origin.UNKNOWN;
+    private Place place = Place.UNKNOWN;
     private boolean finished;
     private int draws;
     private int products;
+
+    /** {@code mistakes} makes the exception that users see. */
+    public Graph(BiFunction<Place, String, RuntimeException> mistakes) {
+        this.mistakes = mistakes;
+    }
+
+    public static Graph of(Traced program) {
+        return program.graph;
+    }
 
     public List<Node> nodes() {
         return Collections.unmodifiableList(nodes);
     }
 
-    public void moveTo(Origin place) {
-        origin = place;
+    public void moveTo(Place next) {
+        place = next;
     }
 
-    public InvalidProgramException mistake(String problem) {
-        return new InvalidProgramException(new Origin(origin.line(), origin.column(), 0), problem);
+    public RuntimeException mistake(String problem) {
+        return mistake(new Place(place.line(), place.column(), 0), problem);
+    }
+
+    RuntimeException mistake(Place where, String problem) {
+        return mistakes.apply(where, problem);
     }
 
     /** Where a node was written. Without a place of its own, its step is that of the next track. */
-    public Origin originOf(Node node) {
-        for (int id = node.id(); node.origin().equals(Origin.UNKNOWN) && id < nodes.size(); id++) {
+    public Place placeOf(Node node) {
+        for (int id = node.id(); node.place().equals(Place.UNKNOWN) && id < nodes.size(); id++) {
             if (nodes.get(id).operation() instanceof Operation.Track track) {
-                return new Origin(0, 0, track.position() + 1);
+                return new Place(0, 0, track.position() + 1);
             }
         }
-        return node.origin();
+        return node.place();
     }
 
     public void finish() {
@@ -236,7 +252,7 @@ public final class Graph {
         if (nodes.size() == MAX_NODES) {
             throw mistake("a program may have up to " + MAX_NODES + " operations; use fewer steps");
         }
-        nodes.add(new Node(nodes.size(), operation, inputs, length, origin));
+        nodes.add(new Node(nodes.size(), operation, inputs, length, place));
         return nodes.getLast();
     }
 

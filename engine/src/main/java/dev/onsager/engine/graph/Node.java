@@ -1,6 +1,5 @@
 package dev.onsager.engine.graph;
 
-import dev.onsager.engine.program.Origin;
 import dev.onsager.kernels.Entrywise;
 import java.util.List;
 import java.util.Locale;
@@ -11,16 +10,16 @@ public final class Node {
     private final Operation operation;
     private final List<Node> inputs;
     private final long length;
-    private final Origin origin;
+    private final Place place;
     private final boolean open;
     private final boolean random;
 
-    Node(int id, Operation operation, List<Node> inputs, long length, Origin origin) {
+    Node(int id, Operation operation, List<Node> inputs, long length, Place place) {
         this.id = id;
         this.operation = operation;
         this.inputs = inputs;
         this.length = length;
-        this.origin = origin;
+        this.place = place;
         boolean anyOpen = operation instanceof Operation.Variable;
         boolean anyRandom = operation instanceof Operation.Product || operation instanceof Operation.Saddle;
         for (Node input : inputs) {
@@ -56,8 +55,8 @@ public final class Node {
         return length > 0;
     }
 
-    public Origin origin() {
-        return origin;
+    public Place place() {
+        return place;
     }
 
     /** Whether it depends on a {@link Operation.Variable}, and so has no value of its own. */

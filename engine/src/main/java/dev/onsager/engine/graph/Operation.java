@@ -1,8 +1,10 @@
 package dev.onsager.engine.graph;
 
-import dev.onsager.engine.program.VectorFunction;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.kernels.Entrywise;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /** What a {@link Node} does with its inputs. */
 public sealed interface Operation {
@@ -22,7 +24,7 @@ public sealed interface Operation {
 
     record Mean() implements Operation {}
 
-    record Whole(String name, VectorFunction function) implements Operation {}
+    record Whole(String name, BiConsumer<List<MemorySegment>, MemorySegment> function) implements Operation {}
 
     record Product(Direction direction, boolean debiased) implements Operation {}
 

@@ -1,7 +1,9 @@
 package dev.onsager.engine.graph;
 
-import dev.onsager.engine.program.Resolvent;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleFunction;
 
 /** The convex function on one side of a saddle update. */
 public sealed interface Side {
@@ -28,5 +30,7 @@ public sealed interface Side {
         }
     }
 
-    record Custom(Resolvent resolvent, List<Node> captured) implements Side {}
+    /** For each weight, the resolvent as a function of m and the captured vectors. */
+    record Custom(DoubleFunction<BiConsumer<List<MemorySegment>, MemorySegment>> resolvent, List<Node> captured)
+            implements Side {}
 }

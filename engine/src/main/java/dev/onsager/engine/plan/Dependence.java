@@ -1,8 +1,8 @@
 package dev.onsager.engine.plan;
 
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.matrix.Direction;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

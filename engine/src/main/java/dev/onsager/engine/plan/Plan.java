@@ -1,13 +1,13 @@
 package dev.onsager.engine.plan;
 
 import dev.onsager.engine.graph.Calculus;
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
-import dev.onsager.engine.graph.RandomMatrix;
 import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.graph.Walk;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.RandomMatrix;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -19,7 +19,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What is known about a program before it runs: its steps, its matrices, and its needs for each vector length. */
 public final class Plan {
@@ -151,15 +153,11 @@ public final class Plan {
                 products(direction.opposite()).get(s), products(direction).get(t));
     }
 
-    /** The part of b for product t that {@code debiased} removes, or the part that it keeps. */
-    public double[] memory(Direction direction, int t, double[] b, boolean removed) {
-        List<Node> operands = products(direction.opposite());
+    /** The places s of the memory terms bₛₜ·fₛ that {@code debiased} removes from product t. */
+    public IntPredicate removedTerms(Direction direction, int t) {
+        List<Node> opposite = products(direction.opposite());
         boolean debiased = isDebiased(products(direction).get(t));
-        double[] part = new double[b.length];
-        for (int s = 0; s < Math.min(b.length, operands.size()); s++) {
-            part[s] = (debiased && isDebiased(operands.get(s))) == removed ? b[s] : 0;
-        }
-        return part;
+        return s -> debiased && s < opposite.size() && isDebiased(opposite.get(s));
     }
 
     public static boolean isDebiased(Node node) {
@@ -171,7 +169,16 @@ public final class Plan {
     }
 
     public static boolean multiplies(Node node) {
-        return node.operation() instanceof Operation.Product || node.operation() instanceof Operation.Saddle;
+        return direction(node) != null;
+    }
+
+    /** The direction of a product or a saddle update; null for other nodes. */
+    public static @Nullable Direction direction(Node node) {
+        return switch (node.operation()) {
+            case Operation.Product product -> product.direction();
+            case Operation.Saddle saddle -> saddle.direction();
+            default -> null;
+        };
     }
 
     private void note(Node node) {
@@ -179,7 +186,10 @@ public final class Plan {
             space(node.length());
         }
         switch (node.operation()) {
-            case Operation.Draw draw -> space(node.length()).normalDraws += draw.law() == Law.NORMAL ? 1 : 0;
+            case Operation.Draw draw -> {
+                space(node.length()).draws++;
+                space(node.length()).normalDraws += draw.law() == Law.NORMAL ? 1 : 0;
+            }
             case Operation.Whole _ -> space(node.length()).separable = false;
             case Operation.Track track ->
                 tracks.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(node.input(0));
@@ -202,6 +212,8 @@ public final class Plan {
         products.computeIfAbsent(forward, _ -> new ArrayList<>());
         products.computeIfAbsent(forward.opposite(), _ -> new ArrayList<>());
         products(direction).add(node);
+        space(direction.columns()).operands++;
+        space(direction.rows()).results++;
     }
 
     private void note(Side side, Space space) {
@@ -230,7 +242,15 @@ public final class Plan {
             boolean waitsForScalar = node.isVector()
                     && step.reads().stream()
                             .anyMatch(read -> !read.isVector() && !read.inputs().isEmpty());
-            if (Schedule.endsSweep(node) || waitsForScalar) {
+            // A product's operands go into the span or the matrix, and are counted there.
+            boolean isProduct = node.operation() instanceof Operation.Product;
+            if (isProduct) {
+                step.frees().stream().filter(step.reads()::contains).forEach(freed -> count(live, freed, -1));
+                Space from = space(node.input(0).length()), to = space(node.length());
+                from.mostOperands = Math.max(from.mostOperands, step.results().size());
+                to.mostResults = Math.max(to.mostResults, step.results().size());
+            }
+            if (Schedule.endsPass(node) || waitsForScalar) {
                 live.forEach((length, count) -> {
                     Space space = space(length);
                     int result = node.operation() instanceof Operation.Whole && node.length() == length ? 1 : 0;
@@ -238,8 +258,10 @@ public final class Plan {
                     space.mostLiveShared = Math.max(space.mostLiveShared, count[1] + 2 * result);
                 });
             }
-            count(live, node, 1);
-            step.frees().forEach(freed -> count(live, freed, -1));
+            step.results().forEach(result -> count(live, result, 1));
+            step.frees().stream()
+                    .filter(freed -> !(isProduct && step.reads().contains(freed)))
+                    .forEach(freed -> count(live, freed, -1));
         }
     }
 

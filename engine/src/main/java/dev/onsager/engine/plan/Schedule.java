@@ -3,6 +3,7 @@ package dev.onsager.engine.plan;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Step.Term;
 import dev.onsager.kernels.Entrywise;
 import java.util.ArrayList;
@@ -10,13 +11,17 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Turns nodes into steps: orders them, fuses chains of sums and scalings, and finds each vector's last reader. */
 final class Schedule {
+    /** A larger batch is bound by arithmetic and not by memory, and would only hold more vectors at once. */
+    private static final int LARGEST_BATCH = 16;
+    /** The search for a batch gives up after so many products with other matrices. */
+    private static final int FURTHEST = 64;
+
     private final Set<Node> kept;
     private final Map<Node, Integer> readers = new HashMap<>();
 
@@ -24,6 +29,9 @@ final class Schedule {
     private final Map<Node, List<Term>> recent = new HashMap<>();
 
     private final Map<Node, List<Term>> steps = new LinkedHashMap<>();
+
+    private final Set<Node> placed = new HashSet<>();
+    private final Map<Node, List<Node>> batches = new HashMap<>();
 
     private Schedule(Collection<Node> kept) {
         this.kept = new HashSet<>(kept);
@@ -35,41 +43,63 @@ final class Schedule {
         for (Node node : nodes) {
             node.inputs().forEach(input -> schedule.readers.merge(input, 1, Integer::sum));
         }
-        meansFirst(nodes).forEach(schedule::add);
+        for (int i = 0; i < nodes.size(); i++) {
+            if (nodes.get(i).operation() instanceof Operation.Product(Direction direction, boolean _)
+                    && !schedule.placed.contains(nodes.get(i))) {
+                schedule.addBatch(direction, nodes.subList(i, nodes.size()));
+            }
+            schedule.add(nodes.get(i));
+        }
         return schedule.withFrees();
     }
 
-    static boolean endsSweep(Node node) {
+    static boolean endsPass(Node node) {
         return node.operation() instanceof Operation.Product
                 || node.operation() instanceof Operation.Saddle
                 || node.operation() instanceof Operation.Whole;
     }
 
-    /** Moves each mean ahead of the product before it if it does not depend on that, so that they share a sweep. */
-    private static Collection<Node> meansFirst(List<Node> nodes) {
-        Set<Node> ordered = new LinkedHashSet<>();
-        for (int i = 0; i < nodes.size(); i++) {
-            Node node = nodes.get(i);
-            if (node.operation() instanceof Operation.Product) {
-                Set<Node> dependent = new HashSet<>(List.of(node));
-                List<Node> means = new ArrayList<>();
-                for (int j = i + 1; j < nodes.size() && !endsSweep(nodes.get(j)); j++) {
-                    Node later = nodes.get(j);
-                    if (later.inputs().stream().anyMatch(dependent::contains)) {
-                        dependent.add(later);
-                    } else if (later.operation() instanceof Operation.Mean) {
-                        means.add(later);
-                    }
-                }
-                ordered.addAll(Walk.ancestors(means, ancestor -> ancestor.id() > node.id()));
+    /**
+     * Adds the first of these nodes, a product, together with the next ones of its direction that do not depend on it. Their
+     * operands move ahead of the batch. So do the means that can, which then share its pass. No product moves past another
+     * of its own matrix, since b is numbered in their order.
+     */
+    private void addBatch(Direction direction, List<Node> rest) {
+        List<Node> batch = new ArrayList<>(), ahead = new ArrayList<>();
+        Set<Node> behind = new HashSet<>();
+        int passed = 0;
+        for (Node node : rest) {
+            if (placed.contains(node)) {
+                continue;
             }
-            ordered.add(node);
+            boolean free = node.inputs().stream().noneMatch(behind::contains);
+            Direction used = Plan.direction(node);
+            if (free
+                    && direction.equals(used)
+                    && node.operation() instanceof Operation.Product
+                    && batch.size() < LARGEST_BATCH) {
+                batch.add(node);
+                ahead.add(node.input(0));
+            } else if (used != null && (used.matrix().equals(direction.matrix()) || ++passed > FURTHEST)) {
+                break;
+            } else if (free && passed == 0 && node.operation() instanceof Operation.Mean) {
+                ahead.add(node);
+            }
+            if (!free || used != null) {
+                behind.add(node);
+            }
         }
-        return ordered;
+        Walk.ancestors(ahead, node -> !placed.contains(node)).forEach(this::add);
+        batches.put(batch.getFirst(), batch);
+        add(batch.getFirst());
+        placed.addAll(batch);
     }
 
     private void add(Node node) {
-        if (endsSweep(node)) {
+        if (!placed.add(node)) {
+            return;
+        }
+        if (endsPass(node)) {
             recent.clear();
         }
         List<Term> terms = terms(node);
@@ -112,17 +142,21 @@ final class Schedule {
         Set<Node> readLater = new HashSet<>(kept);
         for (Map.Entry<Node, List<Term>> entry : new ArrayList<>(steps.entrySet()).reversed()) {
             Node node = entry.getKey();
-            List<Node> reads = entry.getValue().isEmpty() ? node.inputs() : reads(entry.getValue());
-            List<Node> frees = new ArrayList<>();
-            if (node.isVector() && !readLater.contains(node)) {
-                frees.add(node);
+            List<Node> results = batches.getOrDefault(node, List.of(node)),
+                    reads = reads(entry.getValue()),
+                    frees = new ArrayList<>();
+            for (Node result : results) {
+                reads.addAll(entry.getValue().isEmpty() ? result.inputs() : List.of());
+                if (result.isVector() && !readLater.contains(result)) {
+                    frees.add(result);
+                }
             }
             for (Node read : reads) {
-                if (read.isVector() && steps.containsKey(read) && readLater.add(read)) {
+                if (read.isVector() && placed.contains(read) && readLater.add(read)) {
                     frees.add(read);
                 }
             }
-            reversed.add(new Step(node, entry.getValue(), reads, frees));
+            reversed.add(new Step(results, entry.getValue(), reads, frees));
         }
         return List.copyOf(reversed.reversed());
     }

@@ -3,7 +3,8 @@ package dev.onsager.engine.plan;
 /** What a program asks of its vectors of one length. Filled in by {@link Plan}. */
 public final class Space {
     final long length;
-    int normalDraws;
+    int draws, normalDraws, operands, results;
+    int mostOperands = 1, mostResults = 1;
     int mostLive;
     int mostLiveShared;
     boolean separable = true;
@@ -17,13 +18,33 @@ public final class Space {
         return length;
     }
 
-    public int normalDraws() {
-        return normalDraws;
+    public int draws(boolean onlyNormal) {
+        return onlyNormal ? normalDraws : draws;
     }
 
-    /** The most vectors held across a sweep, for a run with one lane or two. */
-    public int mostLive(int lanes) {
-        return lanes == 1 ? mostLive : mostLiveShared;
+    /** The products that take such a vector, with one for each saddle update that has a side here. */
+    public int operands() {
+        return operands;
+    }
+
+    /** Those that give one. */
+    public int results() {
+        return results;
+    }
+
+    /** The largest batch of operands. */
+    public int mostOperands() {
+        return mostOperands;
+    }
+
+    /** The largest batch of results. */
+    public int mostResults() {
+        return mostResults;
+    }
+
+    /** The most vectors held across a pass, for a run with one process or two. */
+    public int mostLive(int processes) {
+        return processes == 1 ? mostLive : mostLiveShared;
     }
 
     /** Whether every function of these vectors treats the entries one by one. */

@@ -259,7 +259,8 @@ public final class Functions {
      */
     public static Expr whole(String name, VectorFunction function, Expr... arguments) {
         Graph graph = arguments[0].graph;
-        return new Expr(graph, graph.whole(new Operation.Whole(name, function), nodes(graph, List.of(arguments))));
+        return new Expr(
+                graph, graph.whole(new Operation.Whole(name, function::apply), nodes(graph, List.of(arguments))));
     }
 
     static List<Node> nodes(Graph graph, List<Expr> values) {

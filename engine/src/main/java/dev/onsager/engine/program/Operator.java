@@ -1,10 +1,10 @@
 package dev.onsager.engine.program;
 
 import dev.onsager.engine.graph.Calculus;
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Side;
+import dev.onsager.engine.matrix.Direction;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -171,10 +171,7 @@ public final class Operator {
      * @param vHistory the vectors that φᵥ depends on, with an entry for each column
      */
     public Saddle saddle(Resolvent u, List<Expr> uHistory, Resolvent v, List<Expr> vHistory) {
-        Node solution = graph.saddle(
-                design(),
-                new Side.Custom(u, Functions.nodes(graph, uHistory)),
-                new Side.Custom(v, Functions.nodes(graph, vHistory)));
+        Node solution = graph.saddle(design(), custom(u, uHistory), custom(v, vHistory));
         return new Saddle(new Expr(graph, graph.dual(solution)), new Expr(graph, solution));
     }
 
@@ -197,5 +194,11 @@ public final class Operator {
 
     private String shape() {
         return rows + " × " + columns;
+    }
+
+    private Side custom(Resolvent resolvent, List<Expr> history) {
+        return new Side.Custom(
+                weight -> (in, out) -> resolvent.solve(in.getFirst(), weight, in.subList(1, in.size()), out),
+                Functions.nodes(graph, history));
     }
 }

@@ -1,5 +1,7 @@
 package dev.onsager.engine.program;
 
+import dev.onsager.engine.graph.Place;
+
 /**
  * Where in a program an operation was written.
  *
@@ -18,9 +20,6 @@ public record Origin(int line, int column, int step) {
      * @return for instance "step 3, line 9, column 5: message"
      */
     public String describe(String message) {
-        String place = (step > 0 ? ", step " + step : "")
-                + (line > 0 ? ", line " + line : "")
-                + (column > 0 ? ", column " + column : "");
-        return place.isEmpty() ? message : place.substring(2) + ": " + message;
+        return new Place(line, column, step).describe(message);
     }
 }

@@ -1,16 +1,17 @@
 package dev.onsager.engine.program;
 
 import dev.onsager.engine.graph.Graph;
+import dev.onsager.engine.graph.Traced;
 import java.util.Collections;
 import java.util.Map;
 
 /** A method with fixed parameters, ready to be predicted, simulated or coupled. Immutable. */
-public final class Program {
-    private final Graph graph;
+@SuppressWarnings("exports") // Its base class has no public member.
+public final class Program extends Traced {
     private final Map<String, Double> parameters;
 
     private Program(Graph graph, Map<String, Double> parameters) {
-        this.graph = graph;
+        super(graph);
         this.parameters = Collections.unmodifiableMap(parameters);
     }
 
@@ -42,11 +43,5 @@ public final class Program {
     /** {@return each parameter's value, in the order of declaration} */
     public Map<String, Double> parameters() {
         return parameters;
-    }
-
-    /** {@return the operations, for the engine's own use} */
-    @SuppressWarnings("exports")
-    public Graph graph() {
-        return graph;
     }
 }

@@ -1,11 +1,14 @@
 package dev.onsager.engine.program;
 
-import dev.onsager.engine.graph.Direction;
-import dev.onsager.engine.graph.Ensemble;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Operation;
-import dev.onsager.engine.graph.RandomMatrix;
+import dev.onsager.engine.graph.Place;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.Ensemble;
+import dev.onsager.engine.matrix.Gaussian;
+import dev.onsager.engine.matrix.Goe;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.kernels.Matrix;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
@@ -20,7 +23,8 @@ public final class ProgramBuilder {
     /** The most entries in a vector. */
     public static final long MAX_LENGTH = 1L << 36;
 
-    final Graph graph = new Graph();
+    final Graph graph = new Graph((place, problem) ->
+            new InvalidProgramException(new Origin(place.line(), place.column(), place.step()), problem));
     private final Map<String, Double> overrides;
     private final Map<String, Double> parameters = new LinkedHashMap<>();
 
@@ -34,7 +38,7 @@ public final class ProgramBuilder {
      * @param origin the place
      */
     public void at(Origin origin) {
-        graph.moveTo(origin);
+        graph.moveTo(new Place(origin.line(), origin.column(), origin.step()));
     }
 
     /**
@@ -88,7 +92,7 @@ public final class ProgramBuilder {
      * @return the matrix
      */
     public Operator goe(String name, long n) {
-        return matrix(name, length(n), n, Ensemble.GOE, 1.0 / n, null);
+        return matrix(name, length(n), n, new Goe(), 1.0 / n, null);
     }
 
     /**
@@ -105,7 +109,7 @@ public final class ProgramBuilder {
                 name,
                 n,
                 n,
-                Ensemble.GOE,
+                new Goe(),
                 OwnData.meanSquare(graph, name, entries),
                 new RandomMatrix.Given(entries, false));
     }
@@ -119,7 +123,7 @@ public final class ProgramBuilder {
      * @return the matrix
      */
     public Operator gaussian(String name, long n, long d) {
-        return matrix(name, length(n), length(d), Ensemble.GAUSSIAN, 1.0 / d, null);
+        return matrix(name, length(n), length(d), new Gaussian(), 1.0 / d, null);
     }
 
     /**
@@ -137,7 +141,7 @@ public final class ProgramBuilder {
                 name,
                 n,
                 d,
-                Ensemble.GAUSSIAN,
+                new Gaussian(),
                 OwnData.meanSquare(graph, name, entries),
                 new RandomMatrix.Given(entries, transposed));
     }

@@ -1,36 +1,36 @@
 package dev.onsager.engine.rows;
 
 import dev.onsager.kernels.Panel;
+import dev.onsager.kernels.RowBlock;
 import dev.onsager.kernels.Scratch;
+import dev.onsager.kernels.Strip;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The rows that one thread is working on, and the cache-sized buffers of the columns that never reach memory. */
 final class Block {
-    /** Long enough to hide a kernel call, short enough that a hundred columns stay in the second-level cache. */
-    static final int ROWS = 1024;
-
-    final Scratch scratch;
     final Panel in = new Panel();
     final Panel out = new Panel();
 
-    long row;
+    @SuppressWarnings("NullAway.Init") // Set for each block of rows.
+    RowBlock source;
+
+    @SuppressWarnings("NullAway.Init")
+    Scratch scratch;
+
     int count;
-
-    /** Which of a sweep's separately summed parts the rows belong to. */
-    int part;
-
+    /** The running sums of the part that these rows belong to. */
+    double[] sums = {};
     /** How often the current loop has gone round. */
     int repeats;
 
     private final Arena arena;
-
-    private MemorySegment[] slots = {};
+    private final List<MemorySegment> slots = new ArrayList<>();
 
     Block(Arena arena) {
         this.arena = arena;
-        scratch = new Scratch(arena);
     }
 
     /** Columns are padded to whole vectors, so operations that keep rows apart need no tail. */
@@ -38,27 +38,30 @@ final class Block {
         return (count + 7) & -8;
     }
 
+    /** A column's entries here. It takes the place of what {@link #out} pointed to. */
+    Strip strip(Column column) {
+        return point(out, column).column(0);
+    }
+
+    Panel point(Panel panel, Column column) {
+        return add(panel.clear(), column);
+    }
+
     Panel point(Panel panel, Column[] columns) {
         panel.clear();
         for (Column column : columns) {
-            if (column.buffer != null) {
-                panel.add(column.buffer, row);
-            } else {
-                panel.add(slot(column.slot), 0);
-            }
+            add(panel, column);
         }
         return panel;
     }
 
-    MemorySegment slot(int index) {
-        while (index >= slots.length) {
-            slots = Arrays.copyOf(slots, slots.length + 1);
-            slots[slots.length - 1] = buffer();
+    private Panel add(Panel panel, Column column) {
+        if (column.buffer != null) {
+            return panel.add(column.buffer, source.first());
         }
-        return slots[index];
-    }
-
-    private MemorySegment buffer() {
-        return arena.allocate((long) ROWS * Double.BYTES, 64);
+        while (column.slot >= slots.size()) {
+            slots.add(arena.allocate((long) RowBlock.MAX_ROWS * Double.BYTES, 64));
+        }
+        return panel.add(slots.get(column.slot), 0);
     }
 }

@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A vector that {@link Rows} has promised to compute. It is counted by reference: one that is released before its sweep
+ * A vector that {@link Rows} has promised to compute. It is counted by reference: one that is released before its pass
  * runs lives only in cache, a block at a time.
  */
 public final class Column {

@@ -1,6 +1,5 @@
 package dev.onsager.engine.rows;
 
-import dev.onsager.engine.InsufficientMemoryException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -77,8 +76,7 @@ public final class MemoryPool implements AutoCloseable {
             }
             if (held + bytes > limit) {
                 found.count--;
-                throw new InsufficientMemoryException(
-                        "the run needs more than the " + format(limit) + " of memory it may use");
+                throw new MemoryShortage("the run needs more than the " + format(limit) + " of memory it may use");
             }
             held += bytes;
             sizeClass = found;
@@ -92,7 +90,7 @@ public final class MemoryPool implements AutoCloseable {
                 held -= bytes;
                 sizeClass.count--;
             }
-            throw new InsufficientMemoryException("the system refused " + format(bytes) + " more memory");
+            throw new MemoryShortage("the system refused " + format(bytes) + " more memory");
         }
     }
 

@@ -1,39 +1,44 @@
 package dev.onsager.engine.rows;
 
 import dev.onsager.kernels.Entrywise;
+import dev.onsager.kernels.GrowingQr;
+import dev.onsager.kernels.Matrix;
 import dev.onsager.kernels.MonotoneNewton;
 import dev.onsager.kernels.Panel;
+import dev.onsager.kernels.RowBlock;
+import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 
 /**
  * All work on vectors of one length. Operations are queued, and run only when a number or an entry is needed: then one
- * sweep takes each block of rows through the whole queue. So the end of one product, the entrywise work after it and the
+ * pass takes each block of rows through the whole queue. So the end of one product, the entrywise work after it and the
  * start of the next share a single pass over memory.
  *
  * <p>Each method returns a column with one reference, which the caller must release.
  */
 public final class Rows {
-    private static final int MAX_PARTS = 64;
-
     private final Workspace workspace;
     private final long length;
-    private final long blocks;
-    private final int parts;
+    /** The basis of this length's span, whose passes all row-wise work rides in. */
+    private final GrowingQr basis;
 
     private final List<RowOperation> queue = new ArrayList<>();
-    private long sweeps;
+    private final List<Reduction> reductions = new ArrayList<>();
+    /** For each part of the rows, the running sums of the reductions. */
+    private final double[][] sums;
 
-    public Rows(Workspace workspace, long length) {
+    public Rows(Workspace workspace, GrowingQr.Shape shape) {
         this.workspace = workspace;
-        this.length = length;
-        blocks = Math.ceilDiv(length, Block.ROWS);
-        parts = Math.clamp(blocks / 8 * 2, blocks > 1 ? 2 : 1, MAX_PARTS);
+        length = shape.rows();
+        basis = new GrowingQr(workspace.workers(), workspace, shape);
+        sums = new double[basis.parts()][0];
     }
 
     /** The bytes of a column that reaches memory. */
@@ -57,11 +62,7 @@ public final class Rows {
         return define(new RowOperation(new Column(this)) {
             @Override
             int run(Block block) {
-                source.write(
-                        block.scratch,
-                        block.row,
-                        block.point(block.out, results).column(0),
-                        block.count);
+                source.write(block.scratch, block.source.first(), block.strip(results[0]), block.count);
                 return 0;
             }
         });
@@ -76,8 +77,7 @@ public final class Rows {
             @Override
             int run(Block block) {
                 Panel in = block.point(block.in, arguments);
-                function.apply(
-                        block.scratch, in, block.point(block.out, results).column(0), block.padded());
+                function.apply(block.scratch, in, block.strip(results[0]), block.padded());
                 return 0;
             }
         });
@@ -104,45 +104,31 @@ public final class Rows {
         });
     }
 
-    /** Several combinations of the same terms, which are read once. {@code weights} holds one after another. */
-    public Column[] combineAll(Column[] terms, double[] weights, int count) {
-        Column[] columns = new Column[count];
-        Arrays.setAll(columns, _ -> new Column(this));
-        queue.add(new RowOperation(columns) {
+    /** The vector that has these coordinates in the basis. */
+    public Column combination(MemorySegment coordinates) {
+        int index = basis.queue(coordinates);
+        return define(new RowOperation(new Column(this)) {
             @Override
             int run(Block block) {
-                Panel out = block.point(block.out, results);
-                for (int j = 0; j < count; j++) {
-                    out.column(j).fill(block.padded(), 0);
-                }
-                block.point(block.in, terms).addCombinations(weights, 0, terms.length, out, block.padded());
+                block.strip(results[0]).copyFrom(block.source.combination(index), block.padded());
                 return 0;
             }
         });
-        return columns.clone();
     }
 
-    public Dots dots(Column[] left, Column... right) {
-        Dots dots = new Dots(this, left, right, parts, sweeps);
-        queue.add(dots);
-        return dots;
-    }
-
-    public Dots dot(Column x, Column y) {
-        return dots(new Column[] {x}, y);
+    public Dot dot(Column x, Column y) {
+        return reduce(new Dot(x, y));
     }
 
     public Statistics statistics(Column x) {
-        Statistics statistics = new Statistics(this, x, parts, sweeps);
-        queue.add(statistics);
-        return statistics;
+        return reduce(new Statistics(x));
     }
 
     /**
      * Solves a·s + b·g(s) = m for each row, repeating on each block until that block is solved.
      *
      * @param state s, its two bounds and a column for g, all fresh, since they are changed in place
-     * @param derivatives queues g and g′ at s, without running a sweep
+     * @param derivatives queues g and g′ at s, without running a pass
      */
     public void solve(double a, double b, double tolerance, Column m, Column[] state, Supplier<Column[]> derivatives) {
         int start = queue.size();
@@ -164,19 +150,33 @@ public final class Rows {
     }
 
     public void flush() {
-        if (queue.isEmpty()) {
-            return;
+        if (!queue.isEmpty()) {
+            pass(List.of(), basis::run);
         }
-        Deque<MemorySegment> freed = place();
-        RowOperation[] operations = queue.toArray(new RowOperation[0]);
-        queue.clear();
-        sweeps++;
-        workspace.workers().run(parts, (part, worker) -> sweep(operations, part, workspace.block(worker)));
-        freed.forEach(workspace::giveBack);
     }
 
-    long sweeps() {
-        return sweeps;
+    public int rank() {
+        return basis.rank();
+    }
+
+    public void truncate(int rank) {
+        basis.truncate(rank);
+    }
+
+    /** Runs {@link GrowingQr#append} as the next pass, and releases the vectors. A scale may read that pass's sums. */
+    public int[] append(List<Column> vectors, IntToDoubleFunction scales, List<Source> sources, Matrix out) {
+        int[][] ranks = new int[1][];
+        IntToDoubleFunction afterMerging = j -> {
+            merge();
+            return scales.applyAsDouble(j);
+        };
+        pass(vectors, work -> ranks[0] = basis.append(work, vectors.size(), afterMerging, sources, out));
+        return ranks[0];
+    }
+
+    /** Runs {@link GrowingQr#project} as the next pass, and releases the vectors. */
+    public void project(List<Column> vectors, Matrix out) {
+        pass(vectors, work -> basis.project(work, out));
     }
 
     void released(Column column) {
@@ -187,7 +187,7 @@ public final class Rows {
         }
     }
 
-    /** Gives memory to the columns that outlive the sweep and block buffers to the rest, reusing both as they free up. */
+    /** Gives memory to the columns that outlive the pass and block buffers to the rest, reusing both as they free up. */
     private Deque<MemorySegment> place() {
         Deque<MemorySegment> freed = new ArrayDeque<>();
         Deque<Integer> freeSlots = new ArrayDeque<>();
@@ -211,17 +211,64 @@ public final class Rows {
         return freed;
     }
 
-    private void sweep(RowOperation[] operations, int part, Block block) {
-        block.part = part;
-        block.repeats = 0;
-        for (long index = blocks * part / parts; index < blocks * (part + 1) / parts; index++) {
-            workspace.workers().checkStop();
-            block.row = index * Block.ROWS;
-            block.count = (int) Math.min(Block.ROWS, length - block.row);
-            for (int next = 0; next < operations.length; ) {
-                next += 1 - operations[next].run(block);
+    private void pass(List<Column> incoming, Consumer<RowBlock.Work> runner) {
+        for (int i = 0; i < incoming.size(); i++) {
+            handOver(incoming.get(i), i);
+        }
+        Deque<MemorySegment> freed = place();
+        RowOperation[] operations = queue.toArray(new RowOperation[0]);
+        queue.clear();
+        // The padding keeps two threads' sums out of one cache line.
+        int size = reductions.size() * Reduction.WIDTH + 8;
+        for (int part = 0; part < sums.length; part++) {
+            sums[part] = sums[part].length < size ? new double[2 * size] : sums[part];
+            for (int i = 0; i < reductions.size(); i++) {
+                reductions.get(i).start(sums[part]);
             }
         }
+        runner.accept(rows -> run(operations, rows));
+        merge();
+        freed.forEach(workspace::giveBack);
+    }
+
+    private void handOver(Column vector, int index) {
+        queue.add(new RowOperation() {
+            @Override
+            int run(Block block) {
+                block.source.incoming(index).copyFrom(block.strip(vector), block.count);
+                return 0;
+            }
+        });
+        vector.release();
+    }
+
+    private void run(RowOperation[] operations, RowBlock rows) {
+        Block block = workspace.block(rows.worker());
+        block.source = rows;
+        block.scratch = rows.scratch();
+        block.count = rows.count();
+        block.sums = sums[rows.part()];
+        block.repeats = 0;
+        for (int next = 0; next < operations.length; ) {
+            next += 1 - operations[next].run(block);
+        }
+    }
+
+    private void merge() {
+        for (Reduction reduction : reductions) {
+            for (double[] part : sums) {
+                reduction.merge(part);
+            }
+            reduction.merged = true;
+        }
+        reductions.clear();
+    }
+
+    private <R extends Reduction> R reduce(R reduction) {
+        reduction.at = reductions.size() * Reduction.WIDTH;
+        reductions.add(reduction);
+        queue.add(reduction);
+        return reduction;
     }
 
     private Column define(RowOperation operation) {
@@ -230,6 +277,6 @@ public final class Rows {
     }
 
     private MemorySegment borrow() {
-        return workspace.borrow(bytes(length) / Double.BYTES);
+        return workspace.borrow(bytes(length));
     }
 }

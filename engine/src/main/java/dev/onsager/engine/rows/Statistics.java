@@ -1,26 +1,14 @@
 package dev.onsager.engine.rows;
 
-import dev.onsager.kernels.Strip;
-import java.util.Arrays;
+/** The promised sum, sum of squares and extremes of a column. */
+public final class Statistics extends Reduction {
+    private static final int SUM = 0, SQUARES = 1, LEAST = 2, GREATEST = 3;
 
-/** The promised sum, sum of squares and extremes of a column. Asking for one runs the sweep if it has not run yet. */
-public final class Statistics extends RowOperation {
-    private final Rows rows;
-    private final Column[] column;
-    private final long sweep;
+    private final Column column;
 
-    /** For each part of the rows, as {@link Strip#addStatistics} fills it in. */
-    private final double[][] parts;
-
-    private boolean merged;
-
-    Statistics(Rows rows, Column column, int partCount, long sweep) {
-        super(NONE);
-        this.rows = rows;
-        this.column = new Column[] {column};
-        this.sweep = sweep;
-        parts = new double[partCount][];
-        Arrays.setAll(parts, _ -> new double[] {0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY});
+    Statistics(Column column) {
+        super(column.rows(), 0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+        this.column = column;
     }
 
     public double count() {
@@ -28,19 +16,19 @@ public final class Statistics extends RowOperation {
     }
 
     public double mean() {
-        return total()[0] / count();
+        return total(SUM) / count();
     }
 
     public double meanSquare() {
-        return total()[1] / count();
+        return total(SQUARES) / count();
     }
 
     public double least() {
-        return total()[2];
+        return total(LEAST);
     }
 
     public double greatest() {
-        return total()[3];
+        return total(GREATEST);
     }
 
     public double largestMagnitude() {
@@ -49,24 +37,12 @@ public final class Statistics extends RowOperation {
 
     @Override
     int run(Block block) {
-        block.point(block.in, column).column(0).addStatistics(block.scratch, block.count, parts[block.part]);
+        block.strip(column).addStatistics(block.scratch, block.count, block.sums, at);
         return 0;
     }
 
-    private double[] total() {
-        double[] total = parts[0];
-        if (!merged) {
-            if (rows.sweeps() == sweep) {
-                rows.flush();
-            }
-            for (int part = 1; part < parts.length; part++) {
-                total[0] += parts[part][0];
-                total[1] += parts[part][1];
-                total[2] = Math.min(total[2], parts[part][2]);
-                total[3] = Math.max(total[3], parts[part][3]);
-            }
-            merged = true;
-        }
-        return total;
+    @Override
+    double merge(int index, double earlier, double part) {
+        return index == LEAST ? Math.min(earlier, part) : index == GREATEST ? Math.max(earlier, part) : earlier + part;
     }
 }

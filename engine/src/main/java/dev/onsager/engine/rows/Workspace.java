@@ -1,10 +1,9 @@
 package dev.onsager.engine.rows;
 
-import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -12,7 +11,10 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** The threads, block buffers and borrowed memory of one trial or population at a time. */
-public final class Workspace implements AutoCloseable {
+public final class Workspace implements SegmentAllocator, AutoCloseable {
+    /** Small requests are cut from slabs of this size. The first slab is the workspace's own, and outside the limit. */
+    public static final long OWN_BYTES = 1 << 20;
+
     private final Workers workers;
     private final MemoryPool pool;
 
@@ -20,7 +22,12 @@ public final class Workspace implements AutoCloseable {
     private final Arena arena = Arena.ofShared();
 
     private final Block[] blocks;
-    private final Set<MemorySegment> borrowed = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<MemorySegment> borrowed =
+            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
+    private final MemorySegment ownSlab = arena.allocate(OWN_BYTES, 64);
+    private MemorySegment slab = ownSlab;
+    private long slabUsed;
 
     public Workspace(int threads, MemoryPool pool, BooleanSupplier cancelled) {
         workers = Workers.of(threads);
@@ -34,39 +41,41 @@ public final class Workspace implements AutoCloseable {
         return workers;
     }
 
-    /** Memory that is the caller's until {@link #reset}. */
-    public MemorySegment borrow(long doubles) {
-        MemorySegment buffer = pool.take(doubles * Double.BYTES);
-        borrowed.add(buffer);
-        return buffer;
-    }
-
-    /** The first normals of a stream, for the small algebra between passes. */
-    public double[] normals(RandomStream stream, int count) {
-        double[] normals = new double[count];
-        for (int from = 0; from < count; from += Block.ROWS) {
-            int taken = Math.min(Block.ROWS, count - from);
-            MemorySegment buffer = blocks[0].slot(0);
-            stream.normals(
-                    blocks[0].scratch,
-                    from,
-                    blocks[0].out.clear().add(buffer, 0).column(0),
-                    taken);
-            MemorySegment.copy(buffer, ValueLayout.JAVA_DOUBLE, 0, normals, from, taken);
+    /** Memory with unspecified contents, aligned to a cache line, that is the caller's until {@link #reset}. */
+    @Override
+    public MemorySegment allocate(long bytes, long alignment) {
+        if (bytes > OWN_BYTES / 8) {
+            return borrow(bytes);
         }
-        return normals;
+        synchronized (this) {
+            if (slabUsed + bytes > OWN_BYTES) {
+                slab = borrow(OWN_BYTES);
+                slabUsed = 0;
+            }
+            MemorySegment piece = slab.asSlice(slabUsed, bytes);
+            slabUsed += (bytes + 63) & -64;
+            return piece;
+        }
     }
 
     /** Returns all borrowed memory, which ends the life of every column. */
     public void reset() {
         borrowed.forEach(pool::give);
         borrowed.clear();
+        slab = ownSlab;
+        slabUsed = 0;
     }
 
     @Override
     public void close() {
         workers.close();
         arena.close();
+    }
+
+    MemorySegment borrow(long bytes) {
+        MemorySegment buffer = pool.take(bytes);
+        borrowed.add(buffer);
+        return buffer;
     }
 
     void giveBack(MemorySegment buffer) {

@@ -1,7 +1,7 @@
 package dev.onsager.engine.saddle;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Statistics;
 import dev.onsager.kernels.Entrywise;
@@ -19,10 +19,10 @@ final class Convexity {
     private Convexity() {}
 
     static void require(Rows rows, String name, Function<Column, Column[]> derivatives) {
-        try (Held low = new Held(cubedNormals(rows, 0));
-                Held high = new Held(cubedNormals(rows, 1));
-                Held fall = new Held();
-                Held slack = new Held()) {
+        try (ColumnVariable low = new ColumnVariable(cubedNormals(rows, 0));
+                ColumnVariable high = new ColumnVariable(cubedNormals(rows, 1));
+                ColumnVariable fall = new ColumnVariable();
+                ColumnVariable slack = new ColumnVariable()) {
             high.set(rows.apply(Entrywise.ABS, high.get()));
             high.update(1, 1, low.get());
             Column[] below = derivatives.apply(low.get());
@@ -46,8 +46,9 @@ final class Convexity {
     }
 
     private static Column cubedNormals(Rows rows, int stream) {
-        try (Held normals = new Held(rows.generate(new RandomStream(0, -1, stream)::normals));
-                Held squares = new Held(rows.apply(Entrywise.MULTIPLY, normals.get(), normals.get()))) {
+        try (ColumnVariable normals = new ColumnVariable(rows.generate(new RandomStream(0, -1, stream)::normals));
+                ColumnVariable squares =
+                        new ColumnVariable(rows.apply(Entrywise.MULTIPLY, normals.get(), normals.get()))) {
             return rows.apply(Entrywise.MULTIPLY, squares.get(), normals.get());
         }
     }

@@ -3,7 +3,7 @@ package dev.onsager.engine.saddle;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Statistics;
 import dev.onsager.kernels.Entrywise;
@@ -40,7 +40,7 @@ public final class FormulaSide implements ConvexSide {
     private final boolean conjugate;
     private final Evaluator evaluator;
     private final List<Kink> kinks = new ArrayList<>();
-    private final Held[] starts = {new Held(), new Held(), new Held()};
+    private final ColumnVariable[] starts = {new ColumnVariable(), new ColumnVariable(), new ColumnVariable()};
 
     public FormulaSide(Rows rows, Side.Formula formula, boolean conjugate, Evaluator evaluator) {
         this.rows = rows;
@@ -48,7 +48,7 @@ public final class FormulaSide implements ConvexSide {
         this.conjugate = conjugate;
         this.evaluator = evaluator;
         Convexity.require(rows, formula.name(), this::derivatives);
-        try (Held zero = new Held(rows.constant(0))) {
+        try (ColumnVariable zero = new ColumnVariable(rows.constant(0))) {
             formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink), zero.get(), 16 * Math.ulp(1.0))));
         }
     }
@@ -87,7 +87,7 @@ public final class FormulaSide implements ConvexSide {
 
     @Override
     public void restart() {
-        for (Held start : starts) {
+        for (ColumnVariable start : starts) {
             start.close();
         }
     }
@@ -102,9 +102,9 @@ public final class FormulaSide implements ConvexSide {
     double countHolding(Column point, Column needed) {
         double scale = Math.sqrt(rows.statistics(point).meanSquare()),
                 slopes = Math.sqrt(rows.statistics(needed).meanSquare());
-        try (Held size = new Held(rows.constant(scale));
-                Held left = new Held();
-                Held right = new Held()) {
+        try (ColumnVariable size = new ColumnVariable(rows.constant(scale));
+                ColumnVariable left = new ColumnVariable();
+                ColumnVariable right = new ColumnVariable()) {
             Kink around = kinkAt(point.retain(), size.get(), NUDGE);
             left.set(rows.combine(ROOM * slopes, new Column[] {around.left}, new double[] {1}));
             right.set(rows.combine(-ROOM * slopes, new Column[] {around.right}, new double[] {1}));
@@ -123,10 +123,10 @@ public final class FormulaSide implements ConvexSide {
 
     /** With a constant curvature h, s = (m − b·g(0))/(a + b·h), and for a = 1, g(s) = g(m)/(1 + b·h). */
     private Column closedForm(Column m, double a, double b) {
-        try (Held point = new Held(conjugate ? m.retain() : rows.constant(0))) {
+        try (ColumnVariable point = new ColumnVariable(conjugate ? m.retain() : rows.constant(0))) {
             Column[] derivatives = derivatives(point.get());
-            try (Held above = new Held(derivatives[0]);
-                    Held below = new Held(derivatives[1])) {
+            try (ColumnVariable above = new ColumnVariable(derivatives[0]);
+                    ColumnVariable below = new ColumnVariable(derivatives[1])) {
                 if (!conjugate) {
                     above.update(-b, 1, m);
                 }
@@ -135,10 +135,10 @@ public final class FormulaSide implements ConvexSide {
         }
     }
 
-    private Column byNewton(Column m, double a, double b, Held start) {
-        try (Held low = new Held(rows.constant(Double.NEGATIVE_INFINITY));
-                Held high = new Held(rows.constant(Double.POSITIVE_INFINITY));
-                Held slope = new Held(rows.constant(0))) {
+    private Column byNewton(Column m, double a, double b, ColumnVariable start) {
+        try (ColumnVariable low = new ColumnVariable(rows.constant(Double.NEGATIVE_INFINITY));
+                ColumnVariable high = new ColumnVariable(rows.constant(Double.POSITIVE_INFINITY));
+                ColumnVariable slope = new ColumnVariable(rows.constant(0))) {
             start.set(start.isEmpty() ? rows.constant(0) : rows.affine(0, 1, start.get()));
             for (Kink kink : kinks) {
                 narrow(low, Entrywise.MAXIMUM, kink.place, rows.sum(a, kink.place, b, kink.left), m);
@@ -164,11 +164,11 @@ public final class FormulaSide implements ConvexSide {
      */
     private Column subgradient(Column s, Column m, double b) {
         Kink around;
-        try (Held size = new Held(rows.apply(Entrywise.ABS, m))) {
+        try (ColumnVariable size = new ColumnVariable(rows.apply(Entrywise.ABS, m))) {
             // A kink with no closed form is only bracketed, to a tolerance relative to s and m.
             around = kinkAt(s.retain(), size.get(), 4 * KINK_TOLERANCE);
         }
-        try (Held slope = new Held(rows.sum(1, m, -1, s))) {
+        try (ColumnVariable slope = new ColumnVariable(rows.sum(1, m, -1, s))) {
             slope.set(rows.apply(Entrywise.MAXIMUM, slope.set(rows.affine(0, 1 / b, slope.get())), around.left));
             return rows.apply(Entrywise.MINIMUM, slope.get(), around.right);
         } finally {
@@ -177,9 +177,9 @@ public final class FormulaSide implements ConvexSide {
     }
 
     /** Moves a bound to a kink where the root lies on its far side. Both move where it is the root, which is then exact. */
-    private void narrow(Held bound, Entrywise tighter, Column place, Column leftSide, Column m) {
-        try (Held beyond = new Held(leftSide);
-                Held moved = new Held(rows.apply(tighter, bound.get(), place))) {
+    private void narrow(ColumnVariable bound, Entrywise tighter, Column place, Column leftSide, Column m) {
+        try (ColumnVariable beyond = new ColumnVariable(leftSide);
+                ColumnVariable moved = new ColumnVariable(rows.apply(tighter, bound.get(), place))) {
             beyond.set(
                     tighter == Entrywise.MAXIMUM
                             ? rows.apply(Entrywise.LESS_EQUAL, leftSide, m)
@@ -190,8 +190,8 @@ public final class FormulaSide implements ConvexSide {
 
     /** Takes the slopes at a distance of {@code share} times |place| + {@code size}. */
     private Kink kinkAt(Column place, Column size, double share) {
-        try (Held gap = new Held(rows.apply(Entrywise.ABS, place));
-                Held beside = new Held()) {
+        try (ColumnVariable gap = new ColumnVariable(rows.apply(Entrywise.ABS, place));
+                ColumnVariable beside = new ColumnVariable()) {
             gap.set(rows.combine(1e-150, new Column[] {gap.get(), size}, new double[] {share, share}));
             Column left = slope(beside.set(rows.sum(1, place, -1, gap.get())));
             return new Kink(place, left, slope(beside.set(rows.sum(1, place, 1, gap.get()))));

@@ -4,7 +4,7 @@ import static dev.onsager.engine.saddle.SaddleSolver.dot;
 import static dev.onsager.engine.saddle.SaddleSolver.norm;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.kernels.Entrywise;
 
@@ -38,16 +38,16 @@ final class NewtonCg {
     private final FormulaSide penalty;
     private final Rows rowSide;
     private final Rows columnSide;
-    private final Held fitted;
-    private final Held gradient = new Held();
+    private final ColumnVariable fitted;
+    private final ColumnVariable gradient = new ColumnVariable();
     private double penaltyWeight = 1;
-    private final Held lossCurvature = new Held(), penaltyCurvature = new Held();
+    private final ColumnVariable lossCurvature = new ColumnVariable(), penaltyCurvature = new ColumnVariable();
 
     /** The Newton step, and X times it. */
-    private final Held step = new Held(), fittedStep = new Held();
+    private final ColumnVariable step = new ColumnVariable(), fittedStep = new ColumnVariable();
 
     /** {@code fitted} holds Xv for the start, or is empty; it is left with Xv for the solution. */
-    NewtonCg(Design x, FormulaSide loss, FormulaSide penalty, Held fitted) {
+    NewtonCg(Design x, FormulaSide loss, FormulaSide penalty, ColumnVariable fitted) {
         this.x = x;
         this.fitted = fitted;
         this.loss = loss;
@@ -56,7 +56,7 @@ final class NewtonCg {
         columnSide = penalty.rows();
     }
 
-    void solve(Held u, Held v) {
+    void solve(ColumnVariable u, ColumnVariable v) {
         try (gradient;
                 lossCurvature;
                 penaltyCurvature;
@@ -79,7 +79,7 @@ final class NewtonCg {
         }
     }
 
-    private void minimise(Held u, Held v) {
+    private void minimise(ColumnVariable u, ColumnVariable v) {
         boolean quadratic = loss.quadratic() && penalty.quadratic();
         double scale = 0;
         double mostCurvature = 0;
@@ -123,19 +123,20 @@ final class NewtonCg {
 
     /** What the last digits of Xv do to the gradient. */
     private double roundingError() {
-        try (Held moved = new Held(rowSide.apply(Entrywise.MULTIPLY, lossCurvature.get(), fitted.get()))) {
+        try (ColumnVariable moved =
+                new ColumnVariable(rowSide.apply(Entrywise.MULTIPLY, lossCurvature.get(), fitted.get()))) {
             return ROUNDING * x.norm() * norm(moved.get());
         }
     }
 
     /** Sets u, the gradient and the curvatures, and returns the size of the gradient's two terms. */
-    private double differentiate(Held u, Column v) {
+    private double differentiate(ColumnVariable u, Column v) {
         Column[] ofLoss = loss.derivatives(fitted.get());
         u.set(ofLoss[0]);
         lossCurvature.set(ofLoss[1]);
         Column[] ofPenalty = penalty.derivatives(v);
         penaltyCurvature.set(columnSide.affine(0, penaltyWeight, penaltyCurvature.set(ofPenalty[1])));
-        try (Held slope = new Held(ofPenalty[0])) {
+        try (ColumnVariable slope = new ColumnVariable(ofPenalty[0])) {
             double size = norm(gradient.set(x.transposedTimes(u.get()))) + penaltyWeight * norm(slope.get());
             gradient.update(1, penaltyWeight, slope.get());
             // Without a penalty the first term vanishes too; u shows what it is a sum of.
@@ -151,7 +152,7 @@ final class NewtonCg {
     }
 
     private static double countPositive(Column curvature) {
-        try (Held signs = new Held(curvature.rows().apply(Entrywise.SIGN, curvature))) {
+        try (ColumnVariable signs = new ColumnVariable(curvature.rows().apply(Entrywise.SIGN, curvature))) {
             return dot(signs.get(), signs.get());
         }
     }
@@ -159,11 +160,11 @@ final class NewtonCg {
     private void conjugateGradients(double target) {
         step.set(columnSide.constant(0));
         fittedStep.set(rowSide.constant(0));
-        try (Held residual = new Held(columnSide.affine(0, -1, gradient.get()));
-                Held direction = new Held(residual.get().retain());
-                Held fittedDirection = new Held();
-                Held image = new Held();
-                Held diagonal = new Held()) {
+        try (ColumnVariable residual = new ColumnVariable(columnSide.affine(0, -1, gradient.get()));
+                ColumnVariable direction = new ColumnVariable(residual.get().retain());
+                ColumnVariable fittedDirection = new ColumnVariable();
+                ColumnVariable image = new ColumnVariable();
+                ColumnVariable diagonal = new ColumnVariable()) {
             double square = dot(residual.get(), residual.get());
             double steepest = 0;
             for (int k = 0; k < MAX_INNER_STEPS && square > target * target; k++) {
@@ -216,7 +217,7 @@ final class NewtonCg {
     }
 
     private static double slopeAlong(FormulaSide side, Column from, double length, Column direction) {
-        try (Held point = new Held(side.rows().sum(1, from, length, direction))) {
+        try (ColumnVariable point = new ColumnVariable(side.rows().sum(1, from, length, direction))) {
             return dot(point.set(side.slope(point.get())), direction);
         }
     }

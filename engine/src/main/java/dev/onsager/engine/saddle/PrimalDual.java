@@ -3,7 +3,7 @@ package dev.onsager.engine.saddle;
 import static dev.onsager.engine.saddle.SaddleSolver.norm;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 
 /**
  * Solves a saddle update from its resolvents alone, by Chambolle and Pock's primal–dual step. The step is reflected and
@@ -35,10 +35,10 @@ final class PrimalDual {
         this.columnSide = columnSide;
     }
 
-    void solve(Held u, Held v) {
+    void solve(ColumnVariable u, ColumnVariable v) {
         for (int done = 0; done < MAX_STEPS; ) {
-            try (Held uAnchor = new Held(u.get().retain());
-                    Held vAnchor = new Held(v.get().retain())) {
+            try (ColumnVariable uAnchor = new ColumnVariable(u.get().retain());
+                    ColumnVariable vAnchor = new ColumnVariable(v.get().retain())) {
                 int steps = epoch(u, v, uAnchor.get(), vAnchor.get(), Math.max(10, (int) (RESTART * done)));
                 if (steps < 0) {
                     return;
@@ -56,9 +56,9 @@ final class PrimalDual {
     }
 
     /** Leaves the last step's result in u and v, and returns the number of steps; −1 once converged. */
-    private int epoch(Held u, Held v, Column uAnchor, Column vAnchor, int limit) {
-        try (Held uAt = new Held(uAnchor.retain());
-                Held vAt = new Held(vAnchor.retain())) {
+    private int epoch(ColumnVariable u, ColumnVariable v, Column uAnchor, Column vAnchor, int limit) {
+        try (ColumnVariable uAt = new ColumnVariable(uAnchor.retain());
+                ColumnVariable vAt = new ColumnVariable(vAnchor.retain())) {
             double first = 0;
             for (int k = 1; ; k++) {
                 step(uAt.get(), vAt.get(), u, v);
@@ -82,10 +82,10 @@ final class PrimalDual {
         }
     }
 
-    private void step(Column uAt, Column vAt, Held u, Held v) {
+    private void step(Column uAt, Column vAt, ColumnVariable u, ColumnVariable v) {
         double sigma = x.norm() * balance;
         double tau = x.norm() / balance;
-        try (Held m = new Held(x.transposedTimes(uAt))) {
+        try (ColumnVariable m = new ColumnVariable(x.transposedTimes(uAt))) {
             m.update(-1, sigma, vAt);
             v.set(columnSide.resolve(m.get(), sigma, 0));
             m.set(x.times(m.set(columnSide.rows().sum(2, v.get(), -1, vAt))));
@@ -94,7 +94,7 @@ final class PrimalDual {
         }
     }
 
-    private static void reflect(Held at, Column stepped, Column anchor, int k) {
+    private static void reflect(ColumnVariable at, Column stepped, Column anchor, int k) {
         double share = k / (k + 1.0);
         at.set(anchor.rows()
                 .combine(0, new Column[] {stepped, at.get(), anchor}, new double[] {2 * share, -share, 1 - share}));
@@ -105,7 +105,7 @@ final class PrimalDual {
     }
 
     private static double distance(Column a, Column b) {
-        try (Held difference = new Held(a.rows().sum(1, a, -1, b))) {
+        try (ColumnVariable difference = new ColumnVariable(a.rows().sum(1, a, -1, b))) {
             return norm(difference.get());
         }
     }

@@ -1,16 +1,16 @@
 package dev.onsager.engine.saddle;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 
 /** Solves one matrix's saddle updates for real, each starting from the solution before it. */
 public final class SaddleSolver {
     private final Design x;
-    private final Held u = new Held();
-    private final Held v = new Held();
+    private final ColumnVariable u = new ColumnVariable();
+    private final ColumnVariable v = new ColumnVariable();
 
     /** Xv, where the last solver knew it. */
-    private final Held fitted = new Held();
+    private final ColumnVariable fitted = new ColumnVariable();
 
     public SaddleSolver(Design x) {
         this.x = x;
@@ -43,8 +43,8 @@ public final class SaddleSolver {
      * it if its function curves there, or has a kink whose range of slopes contains the needed one with room on both sides.
      */
     private void requireUnique(FormulaSide loss, FormulaSide penalty) {
-        try (Held point = new Held(x.times(v.get()));
-                Held slope = new Held(x.transposedTimes(u.get()))) {
+        try (ColumnVariable point = new ColumnVariable(x.times(v.get()));
+                ColumnVariable slope = new ColumnVariable(x.transposedTimes(u.get()))) {
             slope.set(penalty.rows().affine(0, -1, slope.get()));
             double rows = loss.countHolding(point.get(), u.get()), columns = penalty.countHolding(v.get(), slope.get());
             if (rows + columns < (double) penalty.rows().length()) {
@@ -54,7 +54,7 @@ public final class SaddleSolver {
     }
 
     static double dot(Column a, Column b) {
-        return a.rows().dot(a, b).get(0, 0);
+        return a.rows().dot(a, b).get();
     }
 
     static double norm(Column a) {

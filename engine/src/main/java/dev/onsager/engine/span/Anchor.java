@@ -1,7 +1,7 @@
 package dev.onsager.engine.span;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 
 /**
  * An earlier operand of a converging method, whose coordinates are known. The next operand is almost in the span, but its
@@ -11,11 +11,15 @@ final class Anchor {
     /** An operand becomes the anchor once its new part is below this share of it. */
     private static final double CONVERGING = 1e-2;
 
-    private final Held vector = new Held();
-    private double[] coordinates = {};
+    private final ColumnVariable vector = new ColumnVariable();
+    private final CoordinateList coordinates;
 
-    double[] coordinates() {
-        return coordinates;
+    Anchor(Scratchpad pad) {
+        coordinates = new CoordinateList(pad);
+    }
+
+    Coordinates coordinates() {
+        return coordinates.last();
     }
 
     /** The operand less the anchor, with its own reference. */
@@ -24,21 +28,21 @@ final class Anchor {
     }
 
     /** Whether an operand is so much shorter than the anchor that the difference has cost it digits. */
-    boolean dwarfs(double[] operand) {
-        return Coordinates.norm(operand) < Coordinates.norm(coordinates) / 16;
+    boolean dwarfs(Coordinates operand) {
+        return !vector.isEmpty() && operand.norm() < coordinates().norm() / 16;
     }
 
     /** Call only for an operand that added a direction: moving past dropped remainders would let them add up. */
-    void follow(Column operand, double[] operandCoordinates) {
+    void follow(Column operand, Coordinates operandCoordinates) {
         drop();
-        if (operandCoordinates[operandCoordinates.length - 1] < CONVERGING * Coordinates.norm(operandCoordinates)) {
+        if (operandCoordinates.last() < CONVERGING * operandCoordinates.norm()) {
             vector.set(operand.retain());
-            coordinates = operandCoordinates;
+            coordinates.add(operandCoordinates);
         }
     }
 
     void drop() {
         vector.close();
-        coordinates = new double[0];
+        coordinates.truncate(0);
     }
 }

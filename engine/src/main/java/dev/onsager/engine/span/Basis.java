@@ -1,47 +1,64 @@
 package dev.onsager.engine.span;
 
-import java.util.ArrayList;
-import java.util.List;
+import dev.onsager.kernels.RaggedQr;
+import java.util.stream.IntStream;
 
-/** Orthonormal vectors in coordinates, built by Gram–Schmidt. A member may be zero, to keep places in step. */
+/** Gram–Schmidt on coordinates: the vectors added so far are {@link #members} times {@link #factor}. */
 public final class Basis {
-    /**
-     * A vector as its components along the members, plus a remainder.
-     *
-     * @param direction the remainder at unit length; empty if it is negligible
-     * @param length the remainder's length; 0 if it is negligible
-     */
-    public record Split(double[] along, double[] direction, double length) {
-        /** A column of the triangular factor. */
-        public double[] column() {
-            return Coordinates.append(along, length);
+    /** Orthonormal; one for each vector that was a new direction. */
+    public final CoordinateList members;
+    /** Each vector's components along the members. */
+    public final CoordinateList factor;
+
+    private final Scratchpad pad;
+    private final RaggedQr qr;
+
+    public Basis(Scratchpad pad) {
+        this.pad = pad;
+        qr = new RaggedQr(pad.workspace.workers(), pad.workspace);
+        members = new CoordinateList(pad, qr.q());
+        factor = new CoordinateList(pad, qr.r());
+    }
+
+    /** The number of vectors added. */
+    public int size() {
+        return factor.size();
+    }
+
+    /** Tells whether the vector is a new direction, which it is if more than the share {@code negligible} of it is new. */
+    public boolean add(Coordinates vector, double negligible) {
+        NotFinite.check(vector.dot(vector));
+        return qr.append(vector.entries(), negligible);
+    }
+
+    /** The length of a vector's new part. */
+    public double pivot(int index) {
+        Coordinates column = factor.get(index);
+        return column.size() > (index == 0 ? 0 : factor.get(index - 1).size()) ? column.last() : 0;
+    }
+
+    /** The weights of the first vectors whose combination is nearest to a target; 0 for those that were not new. */
+    public Coordinates leastSquares(Coordinates target, int count) {
+        Coordinates weights = pad.blank(count);
+        qr.solve(target.entries(), weights.entries());
+        return weights;
+    }
+
+    public void truncate(int count) {
+        qr.truncate(count);
+    }
+
+    /** The factor as a square triangle, by columns, with a row of zeros for each vector that was not new. */
+    public double[][] triangle() {
+        int[] places = IntStream.range(0, size()).filter(j -> pivot(j) > 0).toArray();
+        double[][] columns = new double[size()][];
+        for (int j = 0; j < columns.length; j++) {
+            double[] components = factor.get(j).toArray();
+            columns[j] = new double[j + 1];
+            for (int i = 0; i < components.length; i++) {
+                columns[j][places[i]] = components[i];
+            }
         }
-    }
-
-    private final List<double[]> members = new ArrayList<>();
-
-    public List<double[]> members() {
-        return members;
-    }
-
-    public void add(double[] direction) {
-        members.add(direction);
-    }
-
-    /** Projects for as long as that halves the remainder. A remainder up to {@code negligible} times the vector's length counts as 0. */
-    public Split split(double[] vector, double negligible) {
-        double norm = Coordinates.norm(vector);
-        double[] along = Coordinates.dots(members, vector);
-        double[] rest = Coordinates.plus(vector, -1, members, along);
-        double length = Coordinates.norm(rest);
-        for (double before = norm; length < before / 2 && length > negligible * norm; length = Coordinates.norm(rest)) {
-            before = length;
-            double[] again = Coordinates.dots(members, rest);
-            rest = Coordinates.plus(rest, -1, members, again);
-            along = Coordinates.plus(along, 1, again);
-        }
-        return length > negligible * norm && length > Double.MIN_NORMAL / Span.NEGLIGIBLE
-                ? new Split(along, Coordinates.times(1 / length, rest), length)
-                : new Split(along, new double[0], 0);
+        return columns;
     }
 }

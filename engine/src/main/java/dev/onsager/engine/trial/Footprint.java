@@ -1,128 +1,130 @@
 package dev.onsager.engine.trial;
 
-import dev.onsager.engine.InsufficientMemoryException;
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
-import dev.onsager.engine.graph.RandomMatrix;
 import dev.onsager.engine.graph.Side;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.MemoryPool;
-import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.rows.MemoryShortage;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.GrowingQr;
 import java.util.List;
 import java.util.Locale;
 
 /**
  * How a trial holds its matrices, and the memory that takes.
  *
- * @param regenerates whether a lazy matrix generates its Gaussian columns again in each sweep, which halves its memory
+ * @param keptGaussians how many of a lazy matrix's Gaussian columns each span stores; it generates the others in each pass
  */
-public record Footprint(Plan plan, int lanes, Storage storage, boolean regenerates) {
+public record Footprint(Plan plan, int processes, Storage storage, int keptGaussians) {
+    /** Gaussian columns are stored while they leave this share of the memory free. */
+    private static final double RESERVE = 0.03;
     /** The products, in each direction, that a solver typically needs for one saddle update. */
     private static final int SMOOTH_SOLVE = 40, KINKED_SOLVE = 1000;
 
     /** Rough nanoseconds: to generate an entry, to read one, and for a lazy matrix's row times squared products. */
     private static final double GENERATE = 1, READ = 0.25, LAZY_ROW = 0.5;
 
-    /** The first of the allowed ways that fits in {@code limit} bytes, fastest first. */
-    public static Footprint choose(Plan plan, int lanes, Storage requested, long limit) {
-        Storage wanted = requested == Storage.AUTO && lazyIsFaster(plan) ? Storage.LAZY : requested;
-        List<Footprint> ways = switch (wanted) {
-            case LAZY -> List.of(new Footprint(plan, lanes, wanted, false), new Footprint(plan, lanes, wanted, true));
-            case AUTO ->
-                List.of(
-                        new Footprint(plan, lanes, Storage.STORED, false),
-                        new Footprint(plan, lanes, Storage.STREAMED, false));
-            case STORED, STREAMED -> List.of(new Footprint(plan, lanes, wanted, false));
-        };
-        for (Footprint way : ways) {
-            if (way.bytes() <= limit) {
-                return way;
-            }
+    /** The fastest allowed way that fits in {@code limit} bytes. */
+    public static Footprint choose(Plan plan, int processes, Storage requested, long limit) {
+        Storage wanted = requested == Storage.AUTO && lazyIsFaster(plan, processes) ? Storage.LAZY : requested;
+        if (wanted == Storage.AUTO) {
+            wanted = new Footprint(plan, processes, Storage.STORED, 0).bytes() <= limit
+                    ? Storage.STORED
+                    : Storage.STREAMED;
         }
-        Footprint least = ways.getLast();
+        Footprint least = new Footprint(plan, processes, wanted, 0);
+        if (least.bytes() <= limit) {
+            return least.keepingWhatFits((1 - RESERVE) * (double) limit);
+        }
         String advice = "use smaller sizes or fewer steps";
         for (Storage other : List.of(Storage.STREAMED, Storage.LAZY)) {
-            long bytes = new Footprint(plan, lanes, other, true).bytes();
+            long bytes = new Footprint(plan, processes, other, 0).bytes();
             advice = bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
         }
-        throw new InsufficientMemoryException(
+        throw new MemoryShortage(
                 "a trial with a " + name(least.storage) + " matrix needs " + MemoryPool.format(least.bytes())
                         + " of memory, but " + MemoryPool.format(limit) + " is available; " + advice);
     }
 
     public long bytes() {
-        double bytes = 0;
-        for (RandomMatrix matrix : plan.matrices()) {
-            bytes += storage == Storage.STORED && matrix.given() == null
-                    ? (double) DenseMatrix.doubles(matrix) * Double.BYTES
-                    : 0;
-        }
+        double bytes = plan.matrices().stream()
+                        .filter(this::isStored)
+                        .mapToDouble(RandomMatrix::storedDoubles)
+                        .sum()
+                * Double.BYTES;
+        boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
         for (Space space : plan.spaces()) {
-            // An operand is held beside its remainder for one sweep; a dense product's results are in memory too.
-            int passing = storage == Storage.LAZY ? 2 * lanes - 1 : 2 * lanes;
-            long spanned = spanColumns(space);
-            long anchors = operands(space) > Span.SHORT_RUN ? lanes : 0;
-            long columns = Math.min(spanned, space.length()) + anchors + space.mostLive(lanes) + passing;
-            bytes += (double) (columns + space.solverColumns()) * (double) Rows.bytes(space.length());
+            // Results are formed while the vectors before them are still held. A dense product's operands are in memory
+            // too.
+            long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));
+            bytes += (double) layout(space).bytes(space.mostLive(processes) + passing + space.solverColumns());
         }
         return (long) bytes;
     }
 
-    /** How many Gaussian vectors to take into a span along with each operand. */
-    int spares(Space space) {
-        boolean getsResults = plan.products().entrySet().stream()
-                .anyMatch(entry -> isLazy(entry.getKey())
-                        && entry.getKey().rows() == space.length()
-                        && !entry.getValue().isEmpty());
-        return getsResults ? lanes : 0;
-    }
-
-    private long operands(Space space) {
-        return plan.products().keySet().stream()
-                .filter(direction ->
-                        direction.columns() == space.length() && (isLazy(direction) || lanes > 1 || plan.debiases()))
-                .mapToLong(direction -> (isLazy(direction) ? 1 : lanes) * products(plan, direction))
-                .sum();
-    }
-
-    private long spanColumns(Space space) {
-        long columns = 0;
+    Span.Layout layout(Space space) {
+        long operands = 0, written = 0, generated = 0;
         for (Direction direction : plan.products().keySet()) {
             long products = products(plan, direction);
-            long debiased =
-                    plan.products(direction).stream().filter(Plan::isDebiased).count();
-            if (direction.columns() == space.length()) {
-                columns += isLazy(direction) ? lanes * products : debiased + (lanes - 1) * products;
-                // The first operand is the same in both lanes.
-                columns -= isLazy(direction)
-                                && products > 0
-                                && !plan.products(direction).getFirst().inputs().stream()
-                                        .anyMatch(Node::dependsOnMatrix)
-                        ? lanes - 1
-                        : 0;
+            boolean lazy = isLazy(direction.matrix());
+            if (direction.columns() == space.length() && products > 0) {
+                long ofMethod = lazy || plan.products(direction).stream().anyMatch(Plan::isDebiased) ? products : 0;
+                operands += ofMethod;
+                written += ofMethod + (processes - 1) * products;
+                // The first operand is the same in both processes.
+                boolean shared =
+                        plan.products(direction).getFirst().inputs().stream().noneMatch(Node::dependsOnMatrix);
+                written -= ofMethod > space.mostOperands() && shared ? processes - 1 : 0;
             }
             if (direction.rows() == space.length()) {
-                columns += isLazy(direction) ? (regenerates ? 0 : lanes * products) : (lanes - 1) * products;
+                generated += lazy ? processes * products : 0;
+                written += lazy ? 0 : (processes - 1) * products;
             }
         }
-        return columns;
+        long most = Math.min(space.length(), Integer.MAX_VALUE / 4);
+        GrowingQr.Shape shape = new GrowingQr.Shape(
+                space.length(), (int) Math.min(written, most), (int) Math.min(generated, most), keptGaussians);
+        long lists = 3L * shape.generated() + (6L * processes - 5) * space.operands();
+        return new Span.Layout(
+                shape,
+                operands,
+                processes * space.mostOperands(),
+                generated > 0 ? processes * space.mostResults() : 0,
+                lists);
     }
 
-    private boolean isLazy(Direction direction) {
-        return storage == Storage.LAZY && direction.matrix().given() == null;
+    boolean isLazy(RandomMatrix matrix) {
+        return storage == Storage.LAZY && matrix.given() == null;
+    }
+
+    boolean isStored(RandomMatrix matrix) {
+        return storage == Storage.STORED && matrix.given() == null;
+    }
+
+    private Footprint keepingWhatFits(double limit) {
+        Footprint all = new Footprint(plan, processes, storage, Integer.MAX_VALUE);
+        if ((double) all.bytes() <= limit) {
+            return all;
+        }
+        int kept = 0;
+        for (int step = 1 << 20; step > 0; step /= 2) {
+            kept += (double) new Footprint(plan, processes, storage, kept + step).bytes() <= limit ? step : 0;
+        }
+        return new Footprint(plan, processes, storage, kept);
     }
 
     /** Depends on the program alone, so that the same seed gives the same sample on any machine. */
-    private static boolean lazyIsFaster(Plan plan) {
+    private static boolean lazyIsFaster(Plan plan, int processes) {
         double saving = 0;
         for (Direction direction : plan.products().keySet()) {
             if (direction.matrix().given() == null) {
                 double k = (double) products(plan, direction);
-                double entries = (double) DenseMatrix.doubles(direction.matrix());
+                double entries = direction.matrix().storedDoubles();
                 double generation = direction.transposed() ? 0 : GENERATE;
                 saving += entries * (generation + READ * k) - LAZY_ROW * k * k * ((double) direction.columns() + 4 * k);
             }

@@ -1,8 +1,9 @@
 package dev.onsager.engine.trial;
 
-import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.Multiplier;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.saddle.Design;
 import dev.onsager.kernels.RandomStream;
@@ -50,11 +51,11 @@ final class RealDesign implements Design {
     /** Power iteration falls short of the norm by a few per cent at most after this many steps. */
     private double measuredNorm(Rows columns) {
         double square = 1;
-        try (Held v = new Held(columns.generate(new RandomStream(0, -1, 2)::normals))) {
+        try (ColumnVariable v = new ColumnVariable(columns.generate(new RandomStream(0, -1, 2)::normals))) {
             for (int step = 0; step < POWER_STEPS && square > 0; step++) {
                 v.set(columns.affine(0, 1 / square, v.get()));
                 v.set(transposedTimes(v.set(times(v.get()))));
-                square = Math.sqrt(columns.dot(v.get(), v.get()).get(0, 0));
+                square = Math.sqrt(columns.dot(v.get(), v.get()).get());
             }
         }
         return square > 0 ? 1.1 * Math.sqrt(square) : 1;

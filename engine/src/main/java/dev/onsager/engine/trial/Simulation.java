@@ -1,105 +1,109 @@
 package dev.onsager.engine.trial;
 
-import dev.onsager.engine.ArraySink;
 import dev.onsager.engine.exec.Draws;
-import dev.onsager.engine.exec.Meaning;
-import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.exec.Interpretation;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
-import dev.onsager.engine.graph.RandomMatrix;
+import dev.onsager.engine.matrix.Coupling;
+import dev.onsager.engine.matrix.DenseMatrix;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.Ensemble;
+import dev.onsager.engine.matrix.LazyMatrix;
+import dev.onsager.engine.matrix.Multiplier;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.rows.Held;
+import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
-import dev.onsager.engine.rows.Source;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.saddle.SaddleSolver;
+import dev.onsager.engine.span.CoordinateList;
 import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
 import dev.onsager.engine.trial.Streams.Purpose;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Source;
 import dev.onsager.kernels.Strip;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One trial: the method on real matrices, and if coupled, its comparison process in lockstep on the same ones. */
-final class Simulation implements Meaning {
+public final class Simulation implements Interpretation {
     /**
      * What all trials of a run share.
      *
      * @param own the program's state evolution, whose b the method subtracts; empty if it has none
      * @param comparison the comparison process; null unless coupled
      */
-    record Setting(
+    public record Setting(
             Plan plan,
             Footprint footprint,
             Map<String, Evolution> own,
             @Nullable Map<String, Evolution> comparison) {}
 
+    public final Scratchpad pad;
+
     private final Setting setting;
     private final Plan plan;
     private final Workspace workspace;
     private final Streams streams;
-    private final @Nullable Export export;
+    private final BiConsumer<Operation.Track, Column[]> tracked;
     private final Map<Long, Span> spans = new HashMap<>();
     private final Map<RandomMatrix, Multiplier> matrices = new LinkedHashMap<>();
     private final Map<Direction, SaddleSolver> solvers = new HashMap<>();
     private final Map<Direction, Coupling> couplings = new LinkedHashMap<>();
 
-    /** The method's operands; empty arrays for those that no Onsager term needs. */
-    private final Map<Direction, List<double[]>> operands = new HashMap<>();
+    /** The method's operands; 0 for those that no Onsager term needs. */
+    private final Map<Direction, CoordinateList> operands = new HashMap<>();
 
-    Simulation(Setting setting, Workspace workspace, Streams streams, @Nullable ArraySink sink) {
+    public Simulation(
+            Setting setting, Workspace workspace, long seed, int trial, BiConsumer<Operation.Track, Column[]> tracked) {
         this.setting = setting;
-        this.plan = setting.plan();
         this.workspace = workspace;
-        this.streams = streams;
-        export = sink == null ? null : new Export(sink, this::span);
+        this.tracked = tracked;
+        plan = setting.plan();
+        streams = new Streams(seed, trial);
+        pad = new Scratchpad(workspace);
         for (Space space : plan.spaces()) {
             int owner = spans.size();
-            Footprint footprint = setting.footprint();
-            spans.put(
-                    space.length(),
-                    new Span(
-                            new Rows(workspace, space.length()),
-                            index -> streams.of(Purpose.LAZY, owner, index)::normals,
-                            footprint.spares(space),
-                            footprint.regenerates()));
+            IntFunction<Source> gaussians = index -> streams.of(Purpose.LAZY, owner, index)::normals;
+            spans.put(space.length(), new Span(pad, setting.footprint().layout(space), gaussians, false));
         }
     }
 
-    /** The coupling of the only direction, for the bounds. */
-    Coupling coupling(Direction direction) {
-        return couplings.computeIfAbsent(direction, _ -> new Coupling(direction, span(direction.columns())));
+    public List<Coupling> couplings() {
+        return List.copyOf(couplings.values());
     }
 
-    /** Passes on the arrays that are complete only at the end. */
-    void finish() {
-        if (export != null) {
-            couplings.values().forEach(export::coupling);
-            matrices.forEach((matrix, multiplier) -> {
-                if (multiplier instanceof DenseMatrix dense
-                        && setting.footprint().storage() == Storage.STORED) {
-                    export.matrix(matrix, dense);
-                }
-            });
-        }
+    /** Empty unless the storage is stored. */
+    public Map<RandomMatrix, Ensemble.DenseEntries> storedMatrices() {
+        Map<RandomMatrix, Ensemble.DenseEntries> stored = new LinkedHashMap<>();
+        matrices.forEach((matrix, multiplier) -> {
+            if (multiplier instanceof DenseMatrix dense && setting.footprint().storage() == Storage.STORED) {
+                stored.put(matrix, dense.entries());
+            }
+        });
+        return stored;
     }
 
     @Override
-    public int lanes() {
+    public int processes() {
         return setting.comparison() == null ? 1 : 2;
     }
 
@@ -132,40 +136,58 @@ final class Simulation implements Meaning {
     }
 
     @Override
-    public Column[] product(Direction direction, Column[] lanes) {
-        int t = operands(direction).size();
-        boolean debiased = Plan.isDebiased(plan.products(direction).get(t));
-        Multiplier matrix = multiplier(direction.matrix());
-        double[][] coordinates = absorb(span(direction.columns()), lanes, debiased || matrix.needsCoordinates());
-        operands(direction).add(coordinates[0]);
+    public List<Column[]> products(Direction direction, List<Column[]> batch) {
+        try (var _ = pad.scope()) {
+            Multiplier matrix = multiplier(direction.matrix());
+            int first = operands(direction).size(), count = batch.size();
+            boolean inSpan = matrix.needsCoordinates(), coupled = processes() == 2;
+            List<Column> columns = inSpan
+                    ? List.of()
+                    : batch.stream().map(operand -> operand[0].retain()).toList();
+            List<Coordinates[]> f = absorb(
+                    direction,
+                    batch,
+                    inSpan
+                            || plan.products(direction).subList(first, first + count).stream()
+                                    .anyMatch(Plan::isDebiased));
 
-        double[] basisVector = lanes.length == 1 ? null : coupling(direction).extend(coordinates[1]);
-        Multiplier.Answer answer = matrix.times(direction, lanes[0], coordinates[0], basisVector);
-        double[] method = answer.coordinates();
-        if (debiased) {
-            double[] removed = plan.memory(
-                    direction, t, evolution(setting.own(), direction).bColumns()[t], true);
-            method = Coordinates.plus(method, -1, operands(direction.opposite()), removed);
-        } else if (lanes.length == 1 && answer.column() != null) {
-            return new Column[] {answer.column()};
-        }
-        Span results = span(direction.rows());
-        Column[] realised = lanes.length == 1
-                ? results.realise(method)
-                : results.realise(method, comparison(direction, t, answer.ofBasisVector()));
-        if (answer.column() != null) {
-            try (Held product = new Held(answer.column());
-                    Held correction = new Held(realised[0])) {
-                realised[0] = results.rows().sum(1, product.get(), 1, correction.get());
+            // The method's operands and the coupling's new directions share one pass over the matrix.
+            List<Coordinates> vectors = new ArrayList<>();
+            f.forEach(operand -> operands(direction).add(operand[0]));
+            for (int i = 0; inSpan && i < count; i++) {
+                vectors.add(f.get(i)[0]);
             }
+            for (int i = 0; coupled && i < count; i++) {
+                vectors.add(coupling(direction).newDirection(f.get(i)[1]));
+            }
+            Multiplier.Products products = matrix.times(direction, columns, vectors);
+
+            Span results = span(direction.rows());
+            List<Column[]> values = new ArrayList<>();
+            for (int i = 0; i < count; i++) {
+                Coordinates onsager = onsagerTerm(direction, first + i);
+                Column method = inSpan
+                        ? results.realise(products.ofCoordinates().get(i).minus(onsager))
+                        : subtract(products.ofColumns().get(i), onsager);
+                values.add(
+                        coupled
+                                ? new Column[] {
+                                    method,
+                                    results.realise(comparison(
+                                            direction,
+                                            first + i,
+                                            products.ofCoordinates().get(vectors.size() - count + i)))
+                                }
+                                : new Column[] {method});
+            }
+            return values;
         }
-        return realised;
     }
 
     @Override
     public Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
-        operands(direction).add(new double[0]);
-        operands(direction.opposite()).add(new double[0]);
+        operands(direction).add(pad.zeros(0));
+        operands(direction.opposite()).add(pad.zeros(0));
         return solvers.computeIfAbsent(
                         direction,
                         _ -> new SaddleSolver(
@@ -175,56 +197,81 @@ final class Simulation implements Meaning {
 
     @Override
     public void track(Node node, Column[] values) {
-        if (export != null && node.operation() instanceof Operation.Track track) {
-            export.iterate(
-                    track.name(),
-                    track.position(),
-                    Objects.requireNonNull(plan.tracks().get(track.name())).size(),
-                    values);
+        tracked.accept((Operation.Track) node.operation(), values);
+    }
+
+    public Span span(long length) {
+        return Objects.requireNonNull(spans.get(length));
+    }
+
+    /** The coordinates of each operand in each process; the method's are left empty unless wanted. */
+    private List<Coordinates[]> absorb(Direction direction, List<Column[]> batch, boolean ofMethod) {
+        Span span = span(direction.columns());
+        if (ofMethod) {
+            return span.absorbOperands(batch);
+        }
+        batch.forEach(operand -> operand[0].release());
+        Coordinates none = pad.zeros(0);
+        return processes() == 1
+                ? Collections.nCopies(batch.size(), new Coordinates[] {none})
+                : span.absorb(batch.stream().map(operand -> operand[1]).toList()).stream()
+                        .map(y -> new Coordinates[] {none, y})
+                        .toList();
+    }
+
+    /** What {@code debiased} subtracts; empty for a plain product. */
+    private Coordinates onsagerTerm(Direction direction, int t) {
+        if (!Plan.isDebiased(plan.products(direction).get(t))) {
+            return pad.zeros(0);
+        }
+        Coordinates b = pad.of(evolution(setting.own(), direction).bColumns()[t]);
+        return operands(direction.opposite()).times(b.where(plan.removedTerms(direction, t)));
+    }
+
+    private Column subtract(Column product, Coordinates term) {
+        if (term.size() == 0) {
+            return product;
+        }
+        try (ColumnVariable whole = new ColumnVariable(product);
+                ColumnVariable part =
+                        new ColumnVariable(span(product.rows().length()).realise(term))) {
+            return product.rows().sum(1, whole.get(), -1, part.get());
         }
     }
 
-    /** The coordinates of each lane's operand; the method's are left empty unless wanted. */
-    private static double[][] absorb(Span span, Column[] lanes, boolean method) {
-        if (lanes.length == 1) {
-            return new double[][] {method ? span.absorb(lanes[0]) : new double[0]};
-        }
-        return method ? span.absorb(lanes[0], lanes[1]) : new double[][] {new double[0], span.absorb(lanes[1])};
-    }
-
-    /** yₜ = Σ Ωₛₜ·zₛ + Σ bₛₜ·fₛ(y). */
-    private double[] comparison(Direction direction, int t, double[] product) {
-        Coupling own = coupling(direction);
-        Coupling opposite = coupling(direction.opposite());
-        RandomStream prime =
-                streams.of(Purpose.PRIME, 2L * direction.matrix().index() + (direction.transposed() ? 1 : 0), t);
-        own.addGaussian(product, opposite, workspace.normals(prime, opposite.operands.size()));
-        Evolution evolution = evolution(Objects.requireNonNull(setting.comparison()), direction);
-        double[] w = Coordinates.combination(own.gaussians, evolution.omegaColumns()[t]);
-        return Coordinates.plus(
-                w, 1, opposite.operands, plan.memory(direction, t, evolution.bColumns()[t], false));
+    private Coordinates comparison(Direction direction, int t, Coordinates product) {
+        Evolution followed = evolution(Objects.requireNonNull(setting.comparison()), direction);
+        long owner = 2L * direction.matrix().index() + (direction.transposed() ? 1 : 0);
+        return coupling(direction)
+                .comparisonProduct(
+                        product,
+                        coupling(direction.opposite()),
+                        streams.of(Purpose.INDEPENDENT_COPY, owner, t),
+                        pad.of(followed.omegaColumns()[t]),
+                        pad.of(followed.bColumns()[t])
+                                .where(plan.removedTerms(direction, t).negate()));
     }
 
     private Multiplier multiplier(RandomMatrix matrix) {
-        Storage storage = setting.footprint().storage();
-        return matrices.computeIfAbsent(
-                matrix,
-                _ -> storage == Storage.LAZY && matrix.given() == null
-                        ? new LazyMatrix(this::span)
-                        : DenseMatrix.of(
-                                matrix,
-                                storage == Storage.STORED,
-                                streams.of(Purpose.ENTRIES, 0, matrix.index()),
-                                workspace,
-                                this::span));
+        return matrices.computeIfAbsent(matrix, _ -> {
+            Footprint footprint = setting.footprint();
+            if (footprint.isLazy(matrix)) {
+                return new LazyMatrix(pad, this::span);
+            }
+            MemorySegment memory = footprint.isStored(matrix)
+                    ? workspace.allocate((long) matrix.storedDoubles() * Double.BYTES)
+                    : null;
+            RandomStream stream = streams.of(Purpose.ENTRIES, 0, matrix.index());
+            return new DenseMatrix(matrix.ensemble().entries(matrix, workspace.workers(), stream, memory), this::span);
+        });
     }
 
-    private List<double[]> operands(Direction direction) {
-        return operands.computeIfAbsent(direction, _ -> new ArrayList<>());
+    private Coupling coupling(Direction direction) {
+        return couplings.computeIfAbsent(direction, _ -> new Coupling(direction, span(direction.columns()), pad));
     }
 
-    private Span span(long length) {
-        return Objects.requireNonNull(spans.get(length));
+    private CoordinateList operands(Direction direction) {
+        return operands.computeIfAbsent(direction, _ -> new CoordinateList(pad));
     }
 
     private static Evolution evolution(Map<String, Evolution> all, Direction direction) {

@@ -8,7 +8,7 @@ record Streams(long seed, int trial) {
         DRAW(0),
         ENTRIES(1),
         LAZY(2),
-        PRIME(3);
+        INDEPENDENT_COPY(3);
 
         private final long code;
 

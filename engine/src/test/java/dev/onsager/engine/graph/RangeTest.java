@@ -20,7 +20,7 @@ class RangeTest {
     @EnumSource
     void holdsEveryValueOfTheFunction(Entrywise function) {
         SplittableRandom random = new SplittableRandom(1);
-        Graph graph = new Graph();
+        Graph graph = new Graph((_, problem) -> new IllegalArgumentException(problem));
         Node node = graph.apply(
                 function,
                 Stream.generate(() -> graph.draw(Law.NORMAL, 0, 1))

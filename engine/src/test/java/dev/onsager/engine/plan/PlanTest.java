@@ -5,6 +5,7 @@ import static dev.onsager.engine.program.Functions.mean;
 import static dev.onsager.engine.program.Functions.tanh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.program.Expr;
 import dev.onsager.engine.program.Model;
 import dev.onsager.engine.program.Operator;
@@ -38,7 +39,7 @@ class PlanTest {
             }
             p.track("mean", mean(sum));
         });
-        assertThat(plan.space(8).mostLive(1)).isEqualTo(2);
+        assertThat(plan.space(8).mostLive(1)).isEqualTo(1);
     }
 
     @Test
@@ -52,7 +53,7 @@ class PlanTest {
     }
 
     @Test
-    void aMeanOfTheOperandSharesTheProductsSweep() {
+    void aMeanOfTheOperandSharesTheProductsPass() {
         Plan plan = plan(p -> {
             Expr f = p.normal(8);
             p.track("x", p.goe("A", 8).times(f).times(mean(f.pow(2))));
@@ -65,6 +66,6 @@ class PlanTest {
     }
 
     private static Plan plan(Model model) {
-        return new Plan(Program.of(model).graph().nodes());
+        return new Plan(Graph.of(Program.of(model)).nodes());
     }
 }

@@ -1,22 +1,23 @@
 package dev.onsager.engine.exec;
 
-import dev.onsager.engine.graph.Direction;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.Rows;
-import dev.onsager.engine.rows.Source;
 import dev.onsager.engine.saddle.ConvexSide;
+import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.DoubleSupplier;
 
 /**
  * What draws and products are in one kind of run; the executor does the rest alike for all. Arguments stay the caller's,
  * and results come with one reference.
  */
-public interface Meaning {
+public interface Interpretation {
     /** 1, or 2 when the comparison process runs in lockstep with the method. */
-    int lanes();
+    int processes();
 
     /** Where vectors of this true length live. A population has another number of rows. */
     Rows rows(long length);
@@ -25,8 +26,8 @@ public interface Meaning {
 
     Source loaded(MemorySegment entries);
 
-    /** One result for each lane's operand. */
-    Column[] product(Direction direction, Column[] operands);
+    /** For each product of a batch, a result in each process. This takes over the operands' references. */
+    List<Column[]> products(Direction direction, List<Column[]> operands);
 
     /** The u and the v of a saddle update. */
     Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide);
@@ -37,9 +38,9 @@ public interface Meaning {
     /** Whether a tracked scalar that is not finite ends the run. */
     boolean checksTrackedScalars();
 
-    /** Sees each vector of the first lane. */
+    /** Sees each vector of the first process. */
     default void observe(Node vector, Column entries) {}
 
-    /** Sees a tracked vector in each lane. */
+    /** Sees a tracked vector in each process. */
     void track(Node track, Column[] values);
 }

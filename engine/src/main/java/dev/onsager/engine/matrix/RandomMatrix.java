@@ -1,4 +1,4 @@
-package dev.onsager.engine.graph;
+package dev.onsager.engine.matrix;
 
 import dev.onsager.kernels.Matrix;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +17,19 @@ public record RandomMatrix(
         Ensemble ensemble,
         double variance,
         @Nullable Given given) {
-    /** Entries that the caller supplied, or their transpose. */
+    /** DenseEntries that the caller supplied, or their transpose. */
     public record Given(Matrix entries, boolean transposed) {}
 
     public boolean symmetric() {
-        return ensemble.symmetric;
+        return ensemble.symmetric();
+    }
+
+    /** Random entries are made as standard normals, and multiplied by this. */
+    double scale() {
+        return given == null ? Math.sqrt(variance) : 1;
+    }
+
+    public double storedDoubles() {
+        return ensemble.storedDoubles((double) rows, (double) columns);
     }
 }

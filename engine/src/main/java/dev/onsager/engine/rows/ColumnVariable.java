@@ -4,12 +4,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A variable that owns a column, and releases it when it gets another or is closed. */
-public final class Held implements AutoCloseable {
+public final class ColumnVariable implements AutoCloseable {
     private @Nullable Column column;
 
-    public Held() {}
+    public ColumnVariable() {}
 
-    public Held(Column column) {
+    public ColumnVariable(Column column) {
         this.column = column;
     }
 

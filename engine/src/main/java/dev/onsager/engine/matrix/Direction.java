@@ -1,4 +1,4 @@
-package dev.onsager.engine.graph;
+package dev.onsager.engine.matrix;
 
 /** One way to multiply by a matrix: A, X or Xᵀ. A symmetric matrix is its own opposite. */
 public record Direction(RandomMatrix matrix, boolean transposed) {

@@ -1,32 +1,34 @@
 package dev.onsager.engine.bounds;
 
-import dev.onsager.engine.graph.Direction;
-import dev.onsager.engine.graph.Ensemble;
 import dev.onsager.engine.graph.Jumps;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.Goe;
 import dev.onsager.engine.plan.Plan;
-import dev.onsager.engine.span.Coordinates;
 import dev.onsager.kernels.Entrywise;
+import dev.onsager.kernels.HeapVectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A program in the theorems' form xₜ = A·fₜ(x₍<t₎) + gₜ(x₍<t₎): one GOE matrix, and a tracked vector for each product
  * that is this product plus terms that do not depend on it.
  */
-record Form(Plan plan, Direction direction, String track, List<Node> products, List<Node> iterates) {
+public record FirstOrderForm(Plan plan, Direction direction, String track, List<Node> products, List<Node> iterates) {
     static final String REQUIREMENT =
             "the theorems need one GOE matrix, and a tracked vector for each product that equals the product plus earlier terms";
 
-    static @Nullable Form of(Plan plan) {
-        if (plan.matrices().size() != 1 || plan.matrices().getFirst().ensemble() != Ensemble.GOE) {
+    public static @Nullable FirstOrderForm of(Plan plan) {
+        if (plan.matrices().size() != 1 || !(plan.matrices().getFirst().ensemble() instanceof Goe)) {
             return null;
         }
         Direction direction = new Direction(plan.matrices().getFirst(), false);
@@ -39,7 +41,7 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
                 fits = weights != null && weights.length == 1 && weights[0] == 1;
             }
             if (fits) {
-                return new Form(plan, direction, series.getKey(), products, iterates);
+                return new FirstOrderForm(plan, direction, series.getKey(), products, iterates);
             }
         }
         return null;
@@ -77,15 +79,14 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
     }
 
     /** For constant operands and linear g, the columns of (I − Λ)⁻¹: each iterate's weights on the products. */
-    @Nullable
-    List<double[]> linearResponse() {
-        List<double[]> columns = new ArrayList<>();
+    double @Nullable [][] linearResponse() {
+        double[][] columns = new double[products.size()][];
         for (int t = 0; t < products.size(); t++) {
             double[] weights = products.get(t).input(0).dependsOnMatrix() ? null : weights(iterates.get(t), products);
             if (weights == null) {
                 return null;
             }
-            columns.add(weights);
+            columns[t] = weights;
         }
         return columns;
     }
@@ -96,7 +97,9 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
         Map<Node, double[]> known = new HashMap<>();
         for (Node node : Walk.ancestors(List.of(value), other -> other.id() >= first && other.dependsOnMatrix())) {
             if (node.operation() instanceof Operation.Product) {
-                known.put(node, Coordinates.unit(products.indexOf(node), 1));
+                double[] unit = new double[products.indexOf(node) + 1];
+                unit[unit.length - 1] = 1;
+                known.put(node, unit);
             } else if (node.inputs().stream().anyMatch(known::containsKey)) {
                 double[] weights = node.inputs().size() == 2 ? combine(node, known) : null;
                 if (weights == null) {
@@ -112,16 +115,18 @@ record Form(Plan plan, Direction direction, String track, List<Node> products, L
         double[] left = known.getOrDefault(node.input(0), new double[0]);
         double[] right = known.getOrDefault(node.input(1), new double[0]);
         if (node.applies(Entrywise.ADD) || node.applies(Entrywise.SUBTRACT)) {
-            return Coordinates.plus(left, node.applies(Entrywise.ADD) ? 1 : -1, right);
+            double[] sum = Arrays.copyOf(left, Math.max(left.length, right.length));
+            HeapVectors.addMultiple(node.applies(Entrywise.ADD) ? 1 : -1, right, 0, sum, 0, right.length);
+            return sum;
         }
         if (node.input(1).operation() instanceof Operation.Constant(double factor)) {
             return node.applies(Entrywise.MULTIPLY)
-                    ? Coordinates.times(factor, left)
-                    : node.applies(Entrywise.DIVIDE) ? Coordinates.times(1 / factor, left) : null;
+                    ? MathArrays.scale(factor, left)
+                    : node.applies(Entrywise.DIVIDE) ? MathArrays.scale(1 / factor, left) : null;
         }
         return node.applies(Entrywise.MULTIPLY)
                         && node.input(0).operation() instanceof Operation.Constant(double factor)
-                ? Coordinates.times(factor, right)
+                ? MathArrays.scale(factor, right)
                 : null;
     }
 }

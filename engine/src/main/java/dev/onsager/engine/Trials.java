@@ -1,33 +1,36 @@
-package dev.onsager.engine.trial;
+package dev.onsager.engine;
 
-import dev.onsager.engine.Options;
-import dev.onsager.engine.Progress;
+import dev.onsager.engine.bounds.FirstOrderForm;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.exec.Executor;
-import dev.onsager.engine.exec.Machine;
-import dev.onsager.engine.graph.Direction;
+import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
+import dev.onsager.engine.graph.Place;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.engine.program.Origin;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Trial;
+import dev.onsager.engine.trial.Footprint;
+import dev.onsager.engine.trial.Simulation;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a program can be simulated or coupled, and runs its trials. */
-public final class Trials {
-    private final Machine machine;
+final class Trials {
+    private final JobRunner runner;
     private final Plan plan;
     private final boolean coupled;
     private final Options options;
     private final Footprint footprint;
 
-    public Trials(Machine machine, Plan plan, boolean coupled, Options options) {
-        this.machine = machine;
+    Trials(JobRunner runner, Plan plan, boolean coupled, Options options) {
+        this.runner = runner;
         this.plan = plan;
         this.coupled = coupled;
         this.options = options;
@@ -39,58 +42,50 @@ public final class Trials {
                     "debiased needs a state evolution, and there is none for a loaded matrix with loaded vectors; measure the Onsager term with derivative instead");
         }
         footprint = Footprint.choose(
-                plan, coupled ? 2 : 1, options.storage(), machine.pool().limit());
+                plan, coupled ? 2 : 1, options.storage(), runner.pool().limit());
     }
 
-    public Storage storage() {
+    Storage storage() {
         return footprint.storage();
     }
 
     /** The peak memory. */
-    public long bytes() {
-        return machine.width(options.trials(), footprint.bytes()) * footprint.bytes();
+    long bytes() {
+        return runner.width(options.trials(), footprint.bytes()) * footprint.bytes();
     }
 
-    public List<Trial> run(@Nullable Prediction prediction, int first, int count, Progress listener) {
+    List<Trial> run(@Nullable Prediction prediction, int first, int count, DoubleConsumer listener) {
         if (prediction == null && (coupled || plan.debiases())) {
             throw new IllegalArgumentException("the trials of this program need its prediction");
         }
         Map<String, Evolution> own = prediction == null ? Map.of() : prediction.evolution();
-        Theorems theorems = coupled && prediction != null ? new Theorems(plan, prediction) : null;
+        FirstOrderForm form = coupled ? FirstOrderForm.of(plan) : null;
         Map<String, Evolution> comparison = prediction == null || prediction.mismatch() == null
                 ? own
                 : prediction.mismatch().imposed();
         Simulation.Setting setting = new Simulation.Setting(plan, footprint, own, coupled ? comparison : null);
-        return machine.run(count, footprint.bytes(), "trials", listener, (index, workspace, progress) -> {
+        return runner.run(count, footprint.bytes(), listener, (index, workspace, progress) -> {
             int trial = first + index;
+            Export export = trial == 0 && options.arrays() != null ? new Export(options.arrays(), plan) : null;
             return Executor.run(
                     plan,
                     workspace,
                     () -> new Simulation(
-                            setting,
-                            workspace,
-                            new Streams(options.seed(), trial),
-                            trial == 0 ? options.arrays() : null),
+                            setting, workspace, options.seed(), trial, export == null ? (_, _) -> {} : export::iterate),
                     share -> progress.accept(storage() == Storage.LAZY ? share * share : share),
                     (simulation, executor) -> {
+                        double[] terms = form == null || prediction == null
+                                ? new double[0]
+                                : new Theorems(simulation.pad, form, prediction)
+                                        .terms(simulation.couplings().getFirst());
                         Trial result = new Trial(
-                                trial,
-                                executor.scalars(),
-                                coupled ? executor.squaredDistances() : Map.of(),
-                                boundTerms(theorems, simulation));
-                        simulation.finish();
+                                trial, executor.scalars(), coupled ? executor.squaredDistances() : Map.of(), terms);
+                        if (export != null) {
+                            export.finish(simulation);
+                        }
                         return result;
                     });
         });
-    }
-
-    private static double[] boundTerms(@Nullable Theorems theorems, Simulation simulation) {
-        Direction direction = theorems == null ? null : theorems.direction();
-        if (theorems == null || direction == null) {
-            return new double[0];
-        }
-        Coupling coupling = simulation.coupling(direction);
-        return theorems.terms(coupling.operands, coupling.factor, coupling.products, coupling.gaussians);
     }
 
     private void requireCouplable() {
@@ -115,7 +110,8 @@ public final class Trials {
 
     private static void refuse(List<Node> nodes, String reason) {
         if (!nodes.isEmpty()) {
-            throw new InvalidProgramException(nodes.getFirst().origin(), reason);
+            Place place = nodes.getFirst().place();
+            throw new InvalidProgramException(new Origin(place.line(), place.column(), place.step()), reason);
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.onsager.engine.exec;
 
-import dev.onsager.engine.Progress;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.Workspace;
+import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.kernels.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,10 +11,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.DoubleAdder;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's threads and memory. Runs many small jobs side by side, or large ones in turn on all threads. */
-public final class Machine implements AutoCloseable {
+public final class JobRunner implements AutoCloseable {
     /** A job larger than this gains nothing from running beside another, and would double the memory. */
     private static final long SMALL_JOB = 256L << 20;
 
@@ -30,7 +31,7 @@ public final class Machine implements AutoCloseable {
     private final @Nullable Workspace[] solo;
     private volatile Thread caller = Thread.currentThread();
 
-    public Machine(int threads, long memoryBytes) {
+    public JobRunner(int threads, long memoryBytes) {
         this.threads = threads;
         pool = new MemoryPool(memoryBytes);
         team = new Workspace(threads, pool, this::cancelled);
@@ -41,13 +42,23 @@ public final class Machine implements AutoCloseable {
         return pool;
     }
 
+    /** Runs some algebra on coordinates, between jobs. */
+    public <R> R compute(Function<Scratchpad, R> algebra) {
+        caller = Thread.currentThread();
+        try {
+            return algebra.apply(new Scratchpad(team));
+        } finally {
+            team.reset();
+        }
+    }
+
     /** How many of these jobs run at once. */
     public int width(int count, long bytesEach) {
         return count >= threads && bytesEach <= Math.min(SMALL_JOB, pool.limit() / threads) ? threads : 1;
     }
 
     /** Runs jobs 0 to {@code count - 1}. If several fail, the first one's failure is thrown, whatever the threads. */
-    public <R> List<R> run(int count, long bytesEach, String phase, Progress progress, Job<R> job) {
+    public <R> List<R> run(int count, long bytesEach, DoubleConsumer progress, Job<R> job) {
         caller = Thread.currentThread();
         AtomicReferenceArray<R> results = new AtomicReferenceArray<>(count);
         DoubleAdder done = new DoubleAdder();
@@ -59,7 +70,7 @@ public final class Machine implements AutoCloseable {
             DoubleConsumer advance = share -> {
                 done.add(Math.max(0, share - reported[0]));
                 reported[0] = Math.max(share, reported[0]);
-                progress.update(phase, Math.min(1, done.sum() / count));
+                progress.accept(Math.min(1, done.sum() / count));
             };
             try {
                 if (index < firstFailed.get()) {

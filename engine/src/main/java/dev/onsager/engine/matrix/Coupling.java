@@ -1,0 +1,89 @@
+package dev.onsager.engine.matrix;
+
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.span.Basis;
+import dev.onsager.engine.span.CoordinateList;
+import dev.onsager.engine.span.Coordinates;
+import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.RandomStream;
+import java.util.List;
+
+/**
+ * One direction's part of the coupling, in coordinates. The comparison process's operands are factored as F = QR, and
+ * each new column of Q turns the real matrix into a Gaussian column z that is independent of all before it.
+ */
+public final class Coupling {
+    /** An operand with less than this share left over has R = 0 on the diagonal. */
+    private static final double DEPENDENT = 1e-12;
+
+    /**
+     * What one product of the comparison process is made from.
+     *
+     * @param product the matrix, scaled to entries of variance 1, times the next column of Q
+     * @param independentCopy gives this column of A′
+     * @param omega this column of Ω
+     * @param b this column of b
+     */
+    public record Step(
+            Coordinates product, Coupling opposite, RandomStream independentCopy, Coordinates omega, Coordinates b) {}
+
+    public final Direction direction;
+    /** F, Q with columns of length 1, the R for that length, and Z. */
+    public final CoordinateList f, q, r, z;
+    /** The matrix times Q, and the columns of √n·A′ down to the diagonal. */
+    public final CoordinateList products, independentCopy;
+
+    final Scratchpad pad;
+
+    private final Span operandSpan;
+    private final Basis basis;
+    /** The standard basis vectors before this one are in the span of Q. */
+    private long nextFallback;
+
+    public Coupling(Direction direction, Span operandSpan, Scratchpad pad) {
+        this.direction = direction;
+        this.operandSpan = operandSpan;
+        this.pad = pad;
+        basis = new Basis(pad);
+        q = basis.members;
+        f = new CoordinateList(pad);
+        r = new CoordinateList(pad);
+        z = new CoordinateList(pad);
+        products = new CoordinateList(pad);
+        independentCopy = new CoordinateList(pad);
+    }
+
+    /** Equation (8): qₜ is the operand's part orthogonal to the earlier q, or else that of a standard basis vector. */
+    public Coordinates newDirection(Coordinates operand) {
+        boolean isNew = basis.add(operand, DEPENDENT);
+        f.add(operand);
+        r.add(basis.factor.last());
+        while (!isNew) {
+            try (var _ = pad.scope()) {
+                isNew = basis.add(standardBasisVector(nextFallback++), Math.sqrt(DEPENDENT));
+            }
+        }
+        return q.last();
+    }
+
+    /** The comparison process's next product, from the matrix times the next column of Q. */
+    public Coordinates comparisonProduct(
+            Coordinates product, Coupling opposite, RandomStream copy, Coordinates omega, Coordinates b) {
+        RandomMatrix matrix = direction.matrix();
+        products.add(product);
+        return matrix.ensemble()
+                .coupledProduct(
+                        this, new Step(product.times(1 / Math.sqrt(matrix.variance())), opposite, copy, omega, b));
+    }
+
+    private Coordinates standardBasisVector(long place) {
+        Column vector = operandSpan.rows().generate((scratch, first, out, count) -> {
+            out.fill(count, 0);
+            if (first <= place && place < first + count) {
+                out.set(place - first, 1);
+            }
+        });
+        return operandSpan.absorb(List.of(vector)).getFirst();
+    }
+}

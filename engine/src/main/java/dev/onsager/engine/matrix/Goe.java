@@ -1,0 +1,85 @@
+package dev.onsager.engine.matrix;
+
+import dev.onsager.engine.span.CoordinateList;
+import dev.onsager.engine.span.Coordinates;
+import dev.onsager.kernels.GoeMatrix;
+import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Symmetric;
+import dev.onsager.kernels.SymmetricMatrix;
+import dev.onsager.kernels.Symv;
+import dev.onsager.kernels.Triangle;
+import dev.onsager.kernels.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The Gaussian orthogonal ensemble: symmetric, with independent normal entries whose variance is doubled on the diagonal. */
+public record Goe() implements Ensemble {
+    @Override
+    public boolean symmetric() {
+        return true;
+    }
+
+    @Override
+    public Limit limit() {
+        return Limit.GAUSSIAN;
+    }
+
+    @Override
+    public double storedDoubles(double rows, double columns) {
+        return rows > 0x1p29 ? rows * rows / 2 : (double) Symmetric.packedLength((long) rows);
+    }
+
+    @Override
+    public DenseEntries entries(
+            RandomMatrix matrix, Workers workers, RandomStream stream, @Nullable MemorySegment memory) {
+        GoeMatrix generated = new GoeMatrix(stream, matrix.rows());
+        Symmetric a = matrix.given() != null
+                ? SymmetricMatrix.full(matrix.given().entries(), Triangle.UPPER)
+                : memory == null ? generated : generated.store(workers, memory);
+        return new DenseEntries() {
+            @Override
+            public void multiply(boolean transposed, List<MemorySegment> x, List<MemorySegment> y) {
+                Symv.multiply(workers, matrix.scale(), a, x, y);
+            }
+
+            @Override
+            public double get(long row, long column) {
+                return matrix.scale() * ((SymmetricMatrix) a).get(row, column);
+            }
+        };
+    }
+
+    /** p = g + U(Pᵀu − Uᵀg) + (√2 − 1)(uᵀg)u. The last term doubles the variance of uᵀAu. */
+    @Override
+    public Coordinates lazyAnswer(Coordinates u, Coordinates g, CoordinateList asked, CoordinateList answers) {
+        return new Gaussian().lazyAnswer(u, g, asked, answers).plus((Math.sqrt(2) - 1) * u.dot(g), u);
+    }
+
+    /**
+     * Definition 2, whose step 1 is {@link Coupling#newDirection}. By Theorem 3 the zₜ are independent standard Gaussian
+     * vectors.
+     *
+     * <pre>
+     * zₜ = Aqₜ + ½(A′ₜₜ − ⟨qₜ, Aqₜ⟩)qₜ + Σ_{s&lt;t} (A′ₛₜ − ⟨qₛ, Aqₜ⟩)qₛ     (9a)
+     * wₜ = Σ_{s≤t} Ωₛₜzₛ                                                  (9b)
+     * yₜ = mₜ + wₜ                                                        (9c)
+     * </pre>
+     *
+     * The paper's q have length √n, its entries have variance 1/n, and ⟨·, ·⟩ is a mean. Here the q have length 1, the
+     * entries of A and A′ have variance 1, and ⟨·, ·⟩ is a sum, which gives the same z. The program adds the gₜ of mₜ.
+     */
+    @Override
+    public Coordinates coupledProduct(Coupling coupling, Coupling.Step step) {
+        int t = coupling.z.size();
+        CoordinateList q = coupling.q;
+        Coordinates aq = step.product(), normals = coupling.pad.normals(step.independentCopy(), t + 1);
+        Coordinates copy = normals.slice(0, t).append(Math.sqrt(2) * normals.get(t));
+        Coordinates change = copy.minus(q.dots(aq, t + 1));
+        coupling.independentCopy.add(copy);
+
+        coupling.z.add(aq.plus(change.get(t) / 2, q.get(t)).plus(q.times(change.slice(0, t))));
+        Coordinates w = coupling.z.times(step.omega());
+        return coupling.f.times(step.b()).plus(w);
+    }
+}

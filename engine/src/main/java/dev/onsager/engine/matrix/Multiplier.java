@@ -1,0 +1,34 @@
+package dev.onsager.engine.matrix;
+
+import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.ColumnVariable;
+import dev.onsager.engine.span.Coordinates;
+import dev.onsager.kernels.Entrywise;
+import java.util.List;
+
+/** One way to hold a matrix. To add a way, implement this, name it in {@code Storage} and cost it in {@code Footprint}. */
+public interface Multiplier {
+    /**
+     * The products of one pass.
+     *
+     * @param ofColumns each has one reference
+     */
+    record Products(List<Column> ofColumns, List<Coordinates> ofCoordinates) {}
+
+    /** Whether it needs its operands in the span, and so takes no columns. */
+    boolean needsCoordinates();
+
+    /** Multiplies columns, whose references it takes over, and vectors of the span. */
+    Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates);
+
+    /** Multiplies one column, which stays the caller's. */
+    Column times(Direction direction, Column operand);
+
+    /** Xv, and XᵀDXv for a diagonal D. */
+    default Column[] thereAndBack(Direction direction, Column weights, Column v) {
+        Column there = times(direction, v);
+        try (ColumnVariable weighted = new ColumnVariable(there.rows().apply(Entrywise.MULTIPLY, weights, there))) {
+            return new Column[] {there, times(direction.opposite(), weighted.get())};
+        }
+    }
+}

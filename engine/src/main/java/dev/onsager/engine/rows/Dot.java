@@ -1,0 +1,22 @@
+package dev.onsager.engine.rows;
+
+/** A promised inner product. */
+public final class Dot extends Reduction {
+    private final Column x, y;
+
+    Dot(Column x, Column y) {
+        super(x.rows(), 0);
+        this.x = x;
+        this.y = y;
+    }
+
+    public double get() {
+        return total(0);
+    }
+
+    @Override
+    int run(Block block) {
+        block.point(block.in, x).addDots(block.point(block.out, y), block.count, block.sums, at, 1);
+        return 0;
+    }
+}

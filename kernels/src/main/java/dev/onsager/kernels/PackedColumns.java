@@ -1,0 +1,149 @@
+package dev.onsager.kernels;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Long columns in panels. Within a panel, a tile of rows of all its columns lies together, so a pass reads memory in
+ * order however many columns there are. Padding rows hold 0.
+ */
+final class PackedColumns extends ColumnStore {
+    static final int MAX_PARTS = 64, MAX_BLOCK_ROWS = 1024;
+
+    /** A block of this many doubles stays in the second-level cache. */
+    private static final int CACHED_DOUBLES = 48 << 10;
+
+    private static final int LEAST_TILE_ROWS = 128, WIDEST_PANEL = 32;
+
+    /** One segment for each part of the rows. */
+    private record Panel(int firstSlot, int width, MemorySegment[] parts) {}
+
+    private final Workers workers;
+    private final SegmentAllocator allocator;
+    private final long rows, partRows;
+    private final int tileRows, tilesPerPart, expectedSlots;
+    private final List<Panel> panelOfSlot = new ArrayList<>();
+    private final BitSet used = new BitSet();
+    private final List<@Nullable Source> sources = new ArrayList<>();
+
+    /** The tiles depend on all the expected columns, stored or not, so that storing fewer changes no bit. */
+    PackedColumns(Workers workers, SegmentAllocator allocator, long rows, int expectedColumns, int expectedSlots) {
+        this.workers = workers;
+        this.allocator = allocator;
+        this.rows = rows;
+        this.expectedSlots = expectedSlots;
+        partRows = partRows(rows);
+        tilesPerPart = tilesPerPart(rows, expectedColumns);
+        tileRows = Tiles.padded(Math.ceilDiv(partRows, tilesPerPart));
+    }
+
+    static long bytesPerSlot(long rows, int expectedColumns) {
+        long tiles = tilesPerPart(rows, expectedColumns);
+        return Math.ceilDiv(rows, partRows(rows))
+                * tiles
+                * (Tiles.padded(Math.ceilDiv(partRows(rows), tiles)) + 8L)
+                * Double.BYTES;
+    }
+
+    private static long partRows(long rows) {
+        long parts = rows > MAX_BLOCK_ROWS ? Math.clamp(Long.highestOneBit(rows / MAX_BLOCK_ROWS), 2, MAX_PARTS) : 1;
+        return Math.ceilDiv(rows, parts * Tiles.ROWS) * Tiles.ROWS;
+    }
+
+    private static int tilesPerPart(long rows, int expectedColumns) {
+        int most = Math.clamp(
+                Integer.highestOneBit(CACHED_DOUBLES / Math.max(1, expectedColumns)), LEAST_TILE_ROWS, MAX_BLOCK_ROWS);
+        return Math.toIntExact(Math.ceilDiv(partRows(rows), most));
+    }
+
+    /** Adds a column with unspecified entries, or one that a source generates whenever it is read. */
+    void add(@Nullable Source source, boolean stored) {
+        sources.add(source);
+        add(stored ? freeSlot() : UNSTORED);
+    }
+
+    @Override
+    void remove(int column) {
+        if (slot(column) != UNSTORED) {
+            used.clear(slot(column));
+        }
+        sources.remove(column);
+        super.remove(column);
+    }
+
+    @Override
+    Source source(int column) {
+        return Objects.requireNonNull(sources.get(column));
+    }
+
+    @Override
+    void materialise(int column) {
+        setSlot(column, freeSlot());
+    }
+
+    @Override
+    long rows() {
+        return rows;
+    }
+
+    @Override
+    long partRows() {
+        return partRows;
+    }
+
+    @Override
+    int tileRows() {
+        return tileRows;
+    }
+
+    @Override
+    int blockRows(int columns) {
+        return tileRows * Math.clamp(CACHED_DOUBLES / Math.max(1, columns) / tileRows, 1, MAX_BLOCK_ROWS / tileRows);
+    }
+
+    @Override
+    int usedRows(int slot, int count) {
+        return Tiles.padded(count);
+    }
+
+    @Override
+    int panelEnd(int slot) {
+        Panel panel = panelOfSlot.get(slot);
+        return panel.firstSlot + panel.width;
+    }
+
+    @Override
+    Tile locate(int slot, int part, long row, Tile tile) {
+        Panel panel = panelOfSlot.get(slot);
+        return tile.at(panel.parts[part], (row / tileRows * panel.width + slot - panel.firstSlot) * stride(), stride());
+    }
+
+    /** One cache line more than a tile's rows keeps its columns from sharing cache sets. */
+    private long stride() {
+        return tileRows + 8L;
+    }
+
+    private long partBytes() {
+        return tilesPerPart * stride() * Double.BYTES;
+    }
+
+    private int freeSlot() {
+        int slot = used.nextClearBit(0);
+        if (slot == panelOfSlot.size()) {
+            int width = Math.clamp(slot < expectedSlots ? expectedSlots - slot : slot / 16, 1, WIDEST_PANEL);
+            Panel panel = new Panel(slot, width, new MemorySegment[parts()]);
+            long bytes = width * partBytes();
+            // Fresh memory is slow to touch, so the threads share a large panel's.
+            workers.run(parts(), bytes > 1 << 20, (part, _) -> panel.parts[part] = allocator.allocate(bytes, 64));
+            panelOfSlot.addAll(Collections.nCopies(width, panel));
+        }
+        used.set(slot);
+        return slot;
+    }
+}

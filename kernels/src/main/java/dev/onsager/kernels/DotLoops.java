@@ -20,23 +20,23 @@ final class DotLoops {
 
     static void dots4x1(Tile a, long bytes, int count, Tile b, int column, double[] lanes, int at, int gap) {
         MemorySegment left = offHeap(a.segment), right = offHeap(b.segment);
-        long b0 = b.column(column), step = a.vectorBytes;
+        MemorySegment b0 = right.asSlice(b.column(column));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            long a0 = a.column(i0), a1 = a.column(i1), a2 = a.column(i2), a3 = a.column(i3);
+            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
             DoubleVector s30 = DoubleVector.fromArray(D, lanes, (at + i3) * COUNT);
-            for (long row = 0; row < bytes; row += step) {
-                DoubleVector y0 = DoubleVector.fromMemorySegment(D, right, b0 + row, ORDER);
-                DoubleVector x0 = DoubleVector.fromMemorySegment(D, left, a0 + row, ORDER);
+            for (int row = 0; row < (int) bytes; row += Lanes.BYTES) {
+                DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, row & -Lanes.BYTES, ORDER);
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, row, ORDER);
                 s00 = fma(x0, y0, s00);
-                DoubleVector x1 = DoubleVector.fromMemorySegment(D, left, a1 + row, ORDER);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, row, ORDER);
                 s10 = fma(x1, y0, s10);
-                DoubleVector x2 = DoubleVector.fromMemorySegment(D, left, a2 + row, ORDER);
+                DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2, row, ORDER);
                 s20 = fma(x2, y0, s20);
-                DoubleVector x3 = DoubleVector.fromMemorySegment(D, left, a3 + row, ORDER);
+                DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3, row, ORDER);
                 s30 = fma(x3, y0, s30);
             }
             s00.intoArray(lanes, (at + i0) * COUNT);
@@ -48,10 +48,10 @@ final class DotLoops {
 
     static void dots4x2(Tile a, long bytes, int count, Tile b, int column, double[] lanes, int at, int gap) {
         MemorySegment left = offHeap(a.segment), right = offHeap(b.segment);
-        long b0 = b.column(column), b1 = b.column(column + 1), step = a.vectorBytes;
+        MemorySegment b0 = right.asSlice(b.column(column)), b1 = right.asSlice(b.column(column + 1));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            long a0 = a.column(i0), a1 = a.column(i1), a2 = a.column(i2), a3 = a.column(i3);
+            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
@@ -60,19 +60,19 @@ final class DotLoops {
             DoubleVector s11 = DoubleVector.fromArray(D, lanes, (at + i1 + gap) * COUNT);
             DoubleVector s21 = DoubleVector.fromArray(D, lanes, (at + i2 + gap) * COUNT);
             DoubleVector s31 = DoubleVector.fromArray(D, lanes, (at + i3 + gap) * COUNT);
-            for (long row = 0; row < bytes; row += step) {
-                DoubleVector y0 = DoubleVector.fromMemorySegment(D, right, b0 + row, ORDER);
-                DoubleVector y1 = DoubleVector.fromMemorySegment(D, right, b1 + row, ORDER);
-                DoubleVector x0 = DoubleVector.fromMemorySegment(D, left, a0 + row, ORDER);
+            for (int row = 0; row < (int) bytes; row += Lanes.BYTES) {
+                DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, row & -Lanes.BYTES, ORDER);
+                DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1, row, ORDER);
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, row, ORDER);
                 s00 = x0.fma(y0, s00);
                 s01 = x0.fma(y1, s01);
-                DoubleVector x1 = DoubleVector.fromMemorySegment(D, left, a1 + row, ORDER);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, row, ORDER);
                 s10 = x1.fma(y0, s10);
                 s11 = x1.fma(y1, s11);
-                DoubleVector x2 = DoubleVector.fromMemorySegment(D, left, a2 + row, ORDER);
+                DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2, row, ORDER);
                 s20 = x2.fma(y0, s20);
                 s21 = x2.fma(y1, s21);
-                DoubleVector x3 = DoubleVector.fromMemorySegment(D, left, a3 + row, ORDER);
+                DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3, row, ORDER);
                 s30 = x3.fma(y0, s30);
                 s31 = x3.fma(y1, s31);
             }
@@ -89,10 +89,10 @@ final class DotLoops {
 
     static void dots4x3(Tile a, long bytes, int count, Tile b, int column, double[] lanes, int at, int gap) {
         MemorySegment left = offHeap(a.segment), right = offHeap(b.segment);
-        long b0 = b.column(column), b1 = b.column(column + 1), b2 = b.column(column + 2), step = a.vectorBytes;
+        MemorySegment b0 = right.asSlice(b.column(column)), b1 = right.asSlice(b.column(column + 1)), b2 = right.asSlice(b.column(column + 2));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            long a0 = a.column(i0), a1 = a.column(i1), a2 = a.column(i2), a3 = a.column(i3);
+            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
@@ -105,23 +105,23 @@ final class DotLoops {
             DoubleVector s12 = DoubleVector.fromArray(D, lanes, (at + i1 + 2 * gap) * COUNT);
             DoubleVector s22 = DoubleVector.fromArray(D, lanes, (at + i2 + 2 * gap) * COUNT);
             DoubleVector s32 = DoubleVector.fromArray(D, lanes, (at + i3 + 2 * gap) * COUNT);
-            for (long row = 0; row < bytes; row += step) {
-                DoubleVector y0 = DoubleVector.fromMemorySegment(D, right, b0 + row, ORDER);
-                DoubleVector y1 = DoubleVector.fromMemorySegment(D, right, b1 + row, ORDER);
-                DoubleVector y2 = DoubleVector.fromMemorySegment(D, right, b2 + row, ORDER);
-                DoubleVector x0 = DoubleVector.fromMemorySegment(D, left, a0 + row, ORDER);
+            for (int row = 0; row < (int) bytes; row += Lanes.BYTES) {
+                DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, row & -Lanes.BYTES, ORDER);
+                DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1, row, ORDER);
+                DoubleVector y2 = DoubleVector.fromMemorySegment(D, b2, row, ORDER);
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, row, ORDER);
                 s00 = x0.fma(y0, s00);
                 s01 = x0.fma(y1, s01);
                 s02 = x0.fma(y2, s02);
-                DoubleVector x1 = DoubleVector.fromMemorySegment(D, left, a1 + row, ORDER);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, row, ORDER);
                 s10 = x1.fma(y0, s10);
                 s11 = x1.fma(y1, s11);
                 s12 = x1.fma(y2, s12);
-                DoubleVector x2 = DoubleVector.fromMemorySegment(D, left, a2 + row, ORDER);
+                DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2, row, ORDER);
                 s20 = x2.fma(y0, s20);
                 s21 = x2.fma(y1, s21);
                 s22 = x2.fma(y2, s22);
-                DoubleVector x3 = DoubleVector.fromMemorySegment(D, left, a3 + row, ORDER);
+                DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3, row, ORDER);
                 s30 = x3.fma(y0, s30);
                 s31 = x3.fma(y1, s31);
                 s32 = x3.fma(y2, s32);
@@ -143,14 +143,13 @@ final class DotLoops {
 
     static void dots4x4(Tile a, long bytes, int count, Tile b, int column, double[] lanes, int at, int gap) {
         MemorySegment left = offHeap(a.segment), right = offHeap(b.segment);
-        long b0 = b.column(column),
-                b1 = b.column(column + 1),
-                b2 = b.column(column + 2),
-                b3 = b.column(column + 3),
-                step = a.vectorBytes;
+        MemorySegment b0 = right.asSlice(b.column(column)),
+                b1 = right.asSlice(b.column(column + 1)),
+                b2 = right.asSlice(b.column(column + 2)),
+                b3 = right.asSlice(b.column(column + 3));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            long a0 = a.column(i0), a1 = a.column(i1), a2 = a.column(i2), a3 = a.column(i3);
+            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
@@ -167,27 +166,27 @@ final class DotLoops {
             DoubleVector s13 = DoubleVector.fromArray(D, lanes, (at + i1 + 3 * gap) * COUNT);
             DoubleVector s23 = DoubleVector.fromArray(D, lanes, (at + i2 + 3 * gap) * COUNT);
             DoubleVector s33 = DoubleVector.fromArray(D, lanes, (at + i3 + 3 * gap) * COUNT);
-            for (long row = 0; row < bytes; row += step) {
-                DoubleVector y0 = DoubleVector.fromMemorySegment(D, right, b0 + row, ORDER);
-                DoubleVector y1 = DoubleVector.fromMemorySegment(D, right, b1 + row, ORDER);
-                DoubleVector y2 = DoubleVector.fromMemorySegment(D, right, b2 + row, ORDER);
-                DoubleVector y3 = DoubleVector.fromMemorySegment(D, right, b3 + row, ORDER);
-                DoubleVector x0 = DoubleVector.fromMemorySegment(D, left, a0 + row, ORDER);
+            for (int row = 0; row < (int) bytes; row += Lanes.BYTES) {
+                DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, row & -Lanes.BYTES, ORDER);
+                DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1, row, ORDER);
+                DoubleVector y2 = DoubleVector.fromMemorySegment(D, b2, row, ORDER);
+                DoubleVector y3 = DoubleVector.fromMemorySegment(D, b3, row, ORDER);
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, row, ORDER);
                 s00 = x0.fma(y0, s00);
                 s01 = x0.fma(y1, s01);
                 s02 = x0.fma(y2, s02);
                 s03 = x0.fma(y3, s03);
-                DoubleVector x1 = DoubleVector.fromMemorySegment(D, left, a1 + row, ORDER);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, row, ORDER);
                 s10 = x1.fma(y0, s10);
                 s11 = x1.fma(y1, s11);
                 s12 = x1.fma(y2, s12);
                 s13 = x1.fma(y3, s13);
-                DoubleVector x2 = DoubleVector.fromMemorySegment(D, left, a2 + row, ORDER);
+                DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2, row, ORDER);
                 s20 = x2.fma(y0, s20);
                 s21 = x2.fma(y1, s21);
                 s22 = x2.fma(y2, s22);
                 s23 = x2.fma(y3, s23);
-                DoubleVector x3 = DoubleVector.fromMemorySegment(D, left, a3 + row, ORDER);
+                DoubleVector x3 = DoubleVector.fromMemorySegment(D, a3, row, ORDER);
                 s30 = x3.fma(y0, s30);
                 s31 = x3.fma(y1, s31);
                 s32 = x3.fma(y2, s32);

@@ -19,12 +19,15 @@ final class PackedColumns extends ColumnStore {
     /** A block of this many doubles stays in the second-level cache. */
     private static final int CACHED_DOUBLES = 48 << 10;
 
-    private static final int LEAST_TILE_ROWS = 128, WIDEST_PANEL = 32;
+    private static final int LEAST_TILE_ROWS = 256, WIDEST_PANEL = 32;
 
-    /** One segment for each part of the rows. */
+    private static final long LEAST_PIECE_BYTES = 32L << 20;
+
+/** One segment for each part of the rows. */
     private record Panel(int firstSlot, int width, MemorySegment[] parts) {}
 
-    private final Workers workers;
+    
+private final Workers workers;
     private final SegmentAllocator allocator;
     private final long rows, partRows;
     private final int tileRows, tilesPerPart, expectedSlots;
@@ -121,7 +124,8 @@ final class PackedColumns extends ColumnStore {
     @Override
     Tile locate(int slot, int part, long row, Tile tile) {
         Panel panel = panelOfSlot.get(slot);
-        return tile.at(panel.parts[part], (row / tileRows * panel.width + slot - panel.firstSlot) * stride(), stride());
+        
+return tile.at(panel.parts[part], (row / tileRows * panel.width + slot - panel.firstSlot) * stride(), stride());
     }
 
     /** One cache line more than a tile's rows keeps its columns from sharing cache sets. */
@@ -139,9 +143,16 @@ final class PackedColumns extends ColumnStore {
             int width = Math.clamp(slot < expectedSlots ? expectedSlots - slot : slot / 16, 1, WIDEST_PANEL);
             Panel panel = new Panel(slot, width, new MemorySegment[parts()]);
             long bytes = width * partBytes();
-            // Fresh memory is slow to touch, so the threads share a large panel's.
-            workers.run(parts(), bytes > 1 << 20, (part, _) -> panel.parts[part] = allocator.allocate(bytes, 64));
-            panelOfSlot.addAll(Collections.nCopies(width, panel));
+            // Fresh memory is slow to touch, so the threads share that work, in pieces that still get huge pages.
+int pieces = (int) Math.min(parts(), Long.highestOneBit(bytes * parts() / LEAST_PIECE_BYTES + 1));
+workers.run(pieces, (piece, _) -> {
+int from = parts() * piece / pieces, to = parts() * (piece + 1) / pieces;
+MemorySegment memory = allocator.allocate((to - from) * bytes, 64);
+for (int part = from; part < to; part++) {
+panel.parts[part] = memory.asSlice((part - from) * bytes, bytes);
+}
+});
+panelOfSlot.addAll(Collections.nCopies(width, panel));
         }
         used.set(slot);
         return slot;

@@ -141,13 +141,13 @@ final class Pass implements Workers.Task {
                 generate(own, j, place++, rows);
             }
         }
-        if (touches) {
-            visit(own, row, Use.TOUCH);
-        }
-        for (int j = 0; j < combinations; j++) {
-            block.combination(j).fill(rows, 0);
-        }
-        for (int j = 0; j < early; j++) {
+        
+        // An early column that is replaced is part of W, and its weights include itself.
+int fromWeights = Math.min(early, replaced);
+for (int j = 0; j < combinations + fromWeights; j++) {
+block.combination(j).fill(rows, 0);
+}
+for (int j = fromWeights; j < early; j++) {
             copy(own, row, earlyFirst + j, combinations + j, true);
         }
         for (int j = 0; !inPlace && j < incoming; j++) {
@@ -188,7 +188,7 @@ final class Pass implements Workers.Task {
     }
 
     private enum Use {
-        TOUCH,
+        
         COMBINE,
         MEASURE
     }
@@ -204,15 +204,19 @@ final class Pass implements Workers.Task {
                         ? own.stored.at(block.buffer, top, place)
                         : store.locate(slot, block.part, row + top, own.stored);
                 Tile x = own.buffered.at(block.buffer, top, use == Use.COMBINE ? 0 : combinations);
-                if (use == Use.COMBINE) {
-                    Tiles.addProduct(w, rows, count, weights, first, known, x, combinations + replaced);
-                } else if (use == Use.MEASURE) {
-                    own.tiles.addDots(w, rows, count, x, 0, early + incoming, first, height());
-                } else if (slot != ColumnStore.UNSTORED) {
-                    own.tiles.touch(w, rows, count);
-                }
-            }
-            place += slot == ColumnStore.UNSTORED ? count : 0;
+                // The tiles read memory in an order that the processor cannot foresee, so a tile's first reader fetches it.
+if (touches && slot != ColumnStore.UNSTORED && (use == Use.COMBINE || combinations + replaced == 0)) {
+// The incoming columns mostly come next, and one long run is fetched faster than several short ones.
+boolean last = first + count == known && known + incoming <= store.size();
+own.tiles.touch(w, rows, last ? store.run(first, known + incoming) : count);
+}
+if (use == Use.COMBINE) {
+Tiles.addProduct(w, rows, count, weights, first, known, x, combinations + replaced);
+} else {
+own.tiles.addDots(w, rows, count, x, 0, early + incoming, first, height());
+}
+}
+place += slot == ColumnStore.UNSTORED ? count : 0;
         }
     }
 

@@ -28,7 +28,7 @@ public final class SobolColumn {
         for (int digit = 0; digit < Long.SIZE; digit++) {
             long image = (random.nextLong() | Long.MIN_VALUE) >>> digit;
             for (int k = 0; k < directionNumbers.length; k++) {
-                directions[k] ^= (directionNumbers[k] << digit) < 0 ? image : 0;
+                directions[k] ^= (directionNumbers[k] << digit >> (Long.SIZE - 1)) & image;
             }
         }
         firstRun[0] = random.nextLong();

@@ -85,6 +85,16 @@ public final class Strip {
     }
 
     /**
+ * {@return the inner product of the first entries with another strip's}
+ *
+ * @param other the other strip
+ * @param count how many entries
+ */
+public double dot(Strip other, int count) {
+return ShortVectors.dot(segment, offset, other.segment, other.offset, count);
+}
+
+/**
      * Takes the first entries into running statistics.  A NaN makes all four NaN.
      *
      * @param scratch the calling thread's working space
@@ -94,18 +104,22 @@ public final class Strip {
      */
     public void addStatistics(Scratch scratch, int count, double[] running, int at) {
         int bytes = Lanes.wholeBytes(count);
-        double[] lanes = scratch.lanes;
-        ArithmeticLoops.statistics(this, bytes, lanes);
-        for (int lane = 0; lane < Lanes.COUNT; lane++) {
-            add(
-                    running,
-                    at,
-                    lanes[lane],
-                    lanes[Lanes.COUNT + lane],
-                    lanes[2 * Lanes.COUNT + lane],
-                    lanes[3 * Lanes.COUNT + lane]);
-        }
-        for (int i = bytes / Double.BYTES; i < count; i++) {
+        double[] sums = scratch.lanes;
+long[] extremes = scratch.integerLanes;
+ArithmeticLoops.statistics(this, bytes, sums, extremes);
+long least = extremes[0], greatest = extremes[Lanes.COUNT];
+double sum = 0, squares = 0;
+for (int lane = 0; lane < Lanes.COUNT; lane++) {
+sum += sums[lane];
+squares += sums[Lanes.COUNT + lane];
+least = Math.min(least, extremes[lane]);
+greatest = Math.max(greatest, extremes[Lanes.COUNT + lane]);
+}
+// Only a NaN among the entries makes the squares NaN.
+add(running, at, sum, squares,
+Double.isNaN(squares) ? squares : Double.longBitsToDouble(ArithmeticLoops.ordered(least)),
+Double.isNaN(squares) ? squares : Double.longBitsToDouble(ArithmeticLoops.ordered(greatest)));
+for (int i = bytes / Double.BYTES; i < count; i++) {
             double entry = get(i);
             add(running, at, entry, entry * entry, entry, entry);
         }

@@ -1,5 +1,7 @@
 package dev.onsager.engine.matrix;
 
+import java.util.stream.LongStream;
+
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.span.Basis;
 import dev.onsager.engine.span.CoordinateList;
@@ -38,8 +40,12 @@ public final class Coupling {
 
     private final Span operandSpan;
     private final Basis basis;
-    /** The standard basis vectors before this one are in the span of Q. */
+    /** The standard basis vectors before this one are in the span of Q, or among the fallbacks. */
     private long nextFallback;
+/** The next few of them, taken into the span ahead of need, and how many of those are used. */
+private final CoordinateList fallbacks;
+
+private int fallbacksUsed;
 
     public Coupling(Direction direction, Span operandSpan, Scratchpad pad) {
         this.direction = direction;
@@ -52,6 +58,7 @@ public final class Coupling {
         z = new CoordinateList(pad);
         products = new CoordinateList(pad);
         independentCopy = new CoordinateList(pad);
+fallbacks = new CoordinateList(pad);
     }
 
     /** Equation (8): qₜ is the operand's part orthogonal to the earlier q, or else that of a standard basis vector. */
@@ -61,7 +68,7 @@ public final class Coupling {
         r.add(basis.factor.last());
         while (!isNew) {
             try (var _ = pad.scope()) {
-                isNew = basis.add(standardBasisVector(nextFallback++), Math.sqrt(DEPENDENT));
+                isNew = basis.add(fallback(), Math.sqrt(DEPENDENT));
             }
         }
         return q.last();
@@ -77,13 +84,25 @@ public final class Coupling {
                         this, new Step(product.times(1 / Math.sqrt(matrix.variance())), opposite, copy, omega, b));
     }
 
-    private Coordinates standardBasisVector(long place) {
-        Column vector = operandSpan.rows().generate((scratch, first, out, count) -> {
-            out.fill(count, 0);
-            if (first <= place && place < first + count) {
-                out.set(place - first, 1);
-            }
-        });
-        return operandSpan.absorb(List.of(vector)).getFirst();
-    }
+    /** A method that has converged needs one in every step, so the more it has needed, the more share a pass. */
+private Coordinates fallback() {
+if (fallbacksUsed == fallbacks.size()) {
+long count = Math.min(Math.clamp(nextFallback / 8, 1, 8), direction.columns() - nextFallback);
+List<Column> vectors = LongStream.range(nextFallback, nextFallback + count).mapToObj(this::standardBasisVector).toList();
+nextFallback += count;
+fallbacksUsed = 0;
+fallbacks.truncate(0);
+operandSpan.absorb(vectors).forEach(fallbacks::add);
+}
+return fallbacks.get(fallbacksUsed++);
+}
+
+private Column standardBasisVector(long place) {
+return operandSpan.rows().generate((scratch, first, out, count) -> {
+out.fill(count, 0);
+if (first <= place && place < first + count) {
+out.set(place - first, 1);
+}
+});
+}
 }

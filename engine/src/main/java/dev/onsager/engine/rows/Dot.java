@@ -16,7 +16,7 @@ public final class Dot extends Reduction {
 
     @Override
     int run(Block block) {
-        block.point(block.in, x).addDots(block.point(block.out, y), block.count, block.sums, at, 1);
+        block.sums[at] += block.point(block.in, x).column(0).dot(block.strip(y), block.count);
         return 0;
     }
 }

@@ -1,8 +1,5 @@
 package dev.onsager.kernels;
 
-import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.VectorOperators;
-
 import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
@@ -18,6 +15,8 @@ import static jdk.incubator.vector.VectorOperators.LT;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorOperators;
 
 /** Arithmetic, comparisons and selection over whole vectors. A NaN argument gives NaN, so that none is swallowed. */
 final class ArithmeticLoops {
@@ -119,34 +118,37 @@ final class ArithmeticLoops {
     }
 
     /**
- * Writes each lane's sum and sum of squares, and its least and greatest entry as an {@link #ordered} integer. Java's
- * minimum of doubles, which must look for NaN and −0, takes five times as long.
- */
-static void statistics(Strip x, int bytes, double[] sumLanes, long[] extremeLanes) {
-MemorySegment xMemory = memoryOf(x);
-DoubleVector sums = DoubleVector.zero(D), squares = sums;
-LongVector least = LongVector.broadcast(Lanes.L, ordered(Double.doubleToRawLongBits(Double.POSITIVE_INFINITY))), greatest = least.not();
-for (int i = 0; i < bytes; i += BYTES) {
-DoubleVector v = load(xMemory, i & -BYTES);
-sums = v.add(sums);
-squares = fma(v, v, squares);
-LongVector bits = v.reinterpretAsLongs();
-LongVector key = bits.lanewise(VectorOperators.ASHR, 63).lanewise(VectorOperators.LSHR, 1).lanewise(VectorOperators.XOR, bits);
-least = key.min(least);
-greatest = key.max(greatest);
-}
-sums.intoArray(sumLanes, 0);
-squares.intoArray(sumLanes, Lanes.COUNT);
-least.intoArray(extremeLanes, 0);
-greatest.intoArray(extremeLanes, Lanes.COUNT);
-}
+     * Writes each lane's sum and sum of squares, and its least and greatest entry as an {@link #ordered} integer. Java's
+     * minimum of doubles, which must look for NaN and −0, takes five times as long.
+     */
+    static void statistics(Strip x, int bytes, double[] sumLanes, long[] extremeLanes) {
+        MemorySegment xMemory = memoryOf(x);
+        DoubleVector sums = DoubleVector.zero(D), squares = sums;
+        LongVector least = LongVector.broadcast(Lanes.L, ordered(Double.doubleToRawLongBits(Double.POSITIVE_INFINITY))),
+                greatest = least.not();
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector v = load(xMemory, i & -BYTES);
+            sums = v.add(sums);
+            squares = fma(v, v, squares);
+            LongVector bits = v.reinterpretAsLongs();
+            LongVector key = bits.lanewise(VectorOperators.ASHR, 63)
+                    .lanewise(VectorOperators.LSHR, 1)
+                    .lanewise(VectorOperators.XOR, bits);
+            least = key.min(least);
+            greatest = key.max(greatest);
+        }
+        sums.intoArray(sumLanes, 0);
+        squares.intoArray(sumLanes, Lanes.COUNT);
+        least.intoArray(extremeLanes, 0);
+        greatest.intoArray(extremeLanes, Lanes.COUNT);
+    }
 
-/** Turns a double's bits into an integer of the same order, and back. */
-static long ordered(long bits) {
-return bits ^ (bits >> 63 >>> 1);
-}
+    /** Turns a double's bits into an integer of the same order, and back. */
+    static long ordered(long bits) {
+        return bits ^ (bits >> 63 >>> 1);
+    }
 
-/** Whether every entry lies in [low, high]; false if one is NaN. */
+    /** Whether every entry lies in [low, high]; false if one is NaN. */
     static boolean allWithin(Strip x, double low, double high, int bytes) {
         MemorySegment xMemory = memoryOf(x);
         DoubleVector one = DoubleVector.broadcast(D, 1), outside = DoubleVector.zero(D);
@@ -182,23 +184,24 @@ return bits ^ (bits >> 63 >>> 1);
     }
 
     /** Four running sums hide the latency of each step. */
-static double dot(MemorySegment x, long xOffset, MemorySegment y, long yOffset, int bytes) {
-MemorySegment xMemory = Lanes.offHeap(x).asSlice(xOffset), yMemory = Lanes.offHeap(y).asSlice(yOffset);
-DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0;
-int i = 0;
-for (; i < (bytes & -(4 * BYTES)); i += 4 * BYTES) {
-s0 = fma(load(xMemory, i & -BYTES), load(yMemory, i), s0);
-s1 = fma(load(xMemory, i + BYTES), load(yMemory, i + BYTES), s1);
-s2 = fma(load(xMemory, i + 2 * BYTES), load(yMemory, i + 2 * BYTES), s2);
-s3 = fma(load(xMemory, i + 3 * BYTES), load(yMemory, i + 3 * BYTES), s3);
-}
-for (; i < bytes; i += BYTES) {
-s0 = fma(load(xMemory, i & -BYTES), load(yMemory, i), s0);
-}
-return Lanes.sum(DoubleVector.zero(D).add(s0).add(s1).add(s2).add(s3));
-}
+    static double dot(MemorySegment x, long xOffset, MemorySegment y, long yOffset, int bytes) {
+        MemorySegment xMemory = Lanes.offHeap(x).asSlice(xOffset),
+                yMemory = Lanes.offHeap(y).asSlice(yOffset);
+        DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0;
+        int i = 0;
+        for (; i < (bytes & -(4 * BYTES)); i += 4 * BYTES) {
+            s0 = fma(load(xMemory, i & -BYTES), load(yMemory, i), s0);
+            s1 = fma(load(xMemory, i + BYTES), load(yMemory, i + BYTES), s1);
+            s2 = fma(load(xMemory, i + 2 * BYTES), load(yMemory, i + 2 * BYTES), s2);
+            s3 = fma(load(xMemory, i + 3 * BYTES), load(yMemory, i + 3 * BYTES), s3);
+        }
+        for (; i < bytes; i += BYTES) {
+            s0 = fma(load(xMemory, i & -BYTES), load(yMemory, i), s0);
+        }
+        return Lanes.sum(DoubleVector.zero(D).add(s0).add(s1).add(s2).add(s3));
+    }
 
-static void addMultiple(double a, MemorySegment x, MemorySegment y, int bytes) {
+    static void addMultiple(double a, MemorySegment x, MemorySegment y, int bytes) {
         MemorySegment xMemory = Lanes.offHeap(x), yMemory = Lanes.offHeap(y);
         DoubleVector factor = DoubleVector.broadcast(D, a);
         for (int i = 0; i < bytes; i += BYTES) {

@@ -14,10 +14,13 @@ public final class Cholesky {
     private static final int MAX_SIZE = 60_000;
     private static final Function<Workers, CholeskyJob> JOB = CholeskyJob::new;
 
-    private static final Function<Workers, Border> BORDER =
-            workers -> new Border(new WorkMatrix(workers), new Tile(), new Tile());
+    private static final Function<Workers, Border> BORDER = Border::new;
 
-    private record Border(WorkMatrix column, Tile entries, Tile factor) {}
+    private record Border(WorkMatrix column, Tile entries, Tile factor) {
+        Border(Workers workers) {
+            this(new WorkMatrix(workers), new Tile(), new Tile());
+        }
+    }
 
     private Cholesky() {}
 

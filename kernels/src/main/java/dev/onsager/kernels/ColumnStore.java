@@ -10,6 +10,9 @@ abstract class ColumnStore {
     /** The slot of a column that is generated again for each pass. */
     static final int UNSTORED = -1;
 
+    /** How often a pass has read the columns. */
+    long readings;
+
     private int[] slots = new int[8];
     private int size;
 
@@ -33,6 +36,11 @@ abstract class ColumnStore {
     /** The rows to compute with, out of {@code count}: more where zeros pad them, and fewer where a column ends early. */
     int usedRows(int slot, int count) {
         return count;
+    }
+
+    /** Whether a pass that forms or measures so many columns should stream the others, instead of taking them in tiles. */
+    boolean streams(int width) {
+        return false;
     }
 
     /** What generates an unstored column. */

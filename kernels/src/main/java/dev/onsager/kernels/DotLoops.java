@@ -23,7 +23,10 @@ final class DotLoops {
         MemorySegment b0 = right.asSlice(b.column(column));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
+            MemorySegment a0 = left.asSlice(a.column(i0)),
+                    a1 = left.asSlice(a.column(i1)),
+                    a2 = left.asSlice(a.column(i2)),
+                    a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
@@ -51,7 +54,10 @@ final class DotLoops {
         MemorySegment b0 = right.asSlice(b.column(column)), b1 = right.asSlice(b.column(column + 1));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
+            MemorySegment a0 = left.asSlice(a.column(i0)),
+                    a1 = left.asSlice(a.column(i1)),
+                    a2 = left.asSlice(a.column(i2)),
+                    a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
@@ -89,10 +95,15 @@ final class DotLoops {
 
     static void dots4x3(Tile a, long bytes, int count, Tile b, int column, double[] lanes, int at, int gap) {
         MemorySegment left = offHeap(a.segment), right = offHeap(b.segment);
-        MemorySegment b0 = right.asSlice(b.column(column)), b1 = right.asSlice(b.column(column + 1)), b2 = right.asSlice(b.column(column + 2));
+        MemorySegment b0 = right.asSlice(b.column(column)),
+                b1 = right.asSlice(b.column(column + 1)),
+                b2 = right.asSlice(b.column(column + 2));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
+            MemorySegment a0 = left.asSlice(a.column(i0)),
+                    a1 = left.asSlice(a.column(i1)),
+                    a2 = left.asSlice(a.column(i2)),
+                    a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);
@@ -149,7 +160,10 @@ final class DotLoops {
                 b3 = right.asSlice(b.column(column + 3));
         for (int i0 = 0; i0 < count; i0 += 4) {
             int i1 = Math.min(i0 + 1, count - 1), i2 = Math.min(i0 + 2, count - 1), i3 = Math.min(i0 + 3, count - 1);
-            MemorySegment a0 = left.asSlice(a.column(i0)), a1 = left.asSlice(a.column(i1)), a2 = left.asSlice(a.column(i2)), a3 = left.asSlice(a.column(i3));
+            MemorySegment a0 = left.asSlice(a.column(i0)),
+                    a1 = left.asSlice(a.column(i1)),
+                    a2 = left.asSlice(a.column(i2)),
+                    a3 = left.asSlice(a.column(i3));
             DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
             DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
             DoubleVector s20 = DoubleVector.fromArray(D, lanes, (at + i2) * COUNT);

@@ -181,8 +181,8 @@ final class GramSchmidtJob {
             }
             solveForWeights(qr);
             for (int j = 0; j < pass.replaced; j++) {
-pass.weights[(combinations + j) * first + qr.settled + j] = 1;
-r.column(qr.settled + j).fill(qr.settled + j, 0);
+                pass.weights[(combinations + j) * first + qr.settled + j] = 1;
+                r.column(qr.settled + j).fill(qr.settled + j, 0);
                 r.column(qr.settled + j).set((long) qr.settled + j, 1);
             }
             qr.replaced |= pass.replaced > 0;

@@ -76,6 +76,11 @@ public final class GrowingQr {
         return columns.size();
     }
 
+    /** {@return how many passes have read the basis} */
+    public long passes() {
+        return columns.readings;
+    }
+
     /** {@return the number of parts into which each pass cuts the rows} It depends on their number alone. */
     public int parts() {
         return columns.parts();

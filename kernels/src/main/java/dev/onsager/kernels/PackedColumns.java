@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Long columns in panels. Within a panel, a tile of rows of all its columns lies together, so a pass reads memory in
- * order however many columns there are. Padding rows hold 0.
+ * order however many columns there are. With few columns, a tile is a whole part. Padding rows hold 0.
  */
 final class PackedColumns extends ColumnStore {
     static final int MAX_PARTS = 64, MAX_BLOCK_ROWS = 1024;
@@ -21,17 +21,21 @@ final class PackedColumns extends ColumnStore {
 
     private static final int LEAST_TILE_ROWS = 256, WIDEST_PANEL = 32;
 
+    /** Up to this many columns, the processor follows each as a stream of its own. */
+    private static final int FEW = 48;
+
     private static final long LEAST_PIECE_BYTES = 32L << 20;
 
-/** One segment for each part of the rows. */
+    /** One segment for each part of the rows. */
     private record Panel(int firstSlot, int width, MemorySegment[] parts) {}
 
-    
-private final Workers workers;
+    private final Workers workers;
     private final SegmentAllocator allocator;
+    private final boolean few;
     private final long rows, partRows;
     private final int tileRows, tilesPerPart, expectedSlots;
     private final List<Panel> panelOfSlot = new ArrayList<>();
+    private final Tile from = new Tile(), to = new Tile();
     private final BitSet used = new BitSet();
     private final List<@Nullable Source> sources = new ArrayList<>();
 
@@ -41,6 +45,7 @@ private final Workers workers;
         this.allocator = allocator;
         this.rows = rows;
         this.expectedSlots = expectedSlots;
+        few = expectedColumns <= FEW;
         partRows = partRows(rows);
         tilesPerPart = tilesPerPart(rows, expectedColumns);
         tileRows = Tiles.padded(Math.ceilDiv(partRows, tilesPerPart));
@@ -60,6 +65,9 @@ private final Workers workers;
     }
 
     private static int tilesPerPart(long rows, int expectedColumns) {
+        if (expectedColumns <= FEW) {
+            return 1;
+        }
         int most = Math.clamp(
                 Integer.highestOneBit(CACHED_DOUBLES / Math.max(1, expectedColumns)), LEAST_TILE_ROWS, MAX_BLOCK_ROWS);
         return Math.toIntExact(Math.ceilDiv(partRows(rows), most));
@@ -73,8 +81,18 @@ private final Workers workers;
 
     @Override
     void remove(int column) {
-        if (slot(column) != UNSTORED) {
-            used.clear(slot(column));
+        int free = slot(column);
+        // Later columns close the gap, since tiles are slow on short runs of slots.
+        for (int later = column + 1; free != UNSTORED && !few && later < size(); later++) {
+            if (slot(later) > free) {
+                int next = slot(later);
+                move(next, free);
+                setSlot(later, free);
+                free = next;
+            }
+        }
+        if (free != UNSTORED) {
+            used.clear(free);
         }
         sources.remove(column);
         super.remove(column);
@@ -107,7 +125,15 @@ private final Workers workers;
 
     @Override
     int blockRows(int columns) {
+        if (few) {
+            return Tiles.padded(Math.ceilDiv(partRows, Math.ceilDiv(partRows, MAX_BLOCK_ROWS)));
+        }
         return tileRows * Math.clamp(CACHED_DOUBLES / Math.max(1, columns) / tileRows, 1, MAX_BLOCK_ROWS / tileRows);
+    }
+
+    @Override
+    boolean streams(int width) {
+        return few;
     }
 
     @Override
@@ -124,8 +150,12 @@ private final Workers workers;
     @Override
     Tile locate(int slot, int part, long row, Tile tile) {
         Panel panel = panelOfSlot.get(slot);
-        
-return tile.at(panel.parts[part], (row / tileRows * panel.width + slot - panel.firstSlot) * stride(), stride());
+
+        long index = few ? 0 : (int) row / tileRows;
+        return tile.at(
+                panel.parts[part],
+                (index * panel.width + slot - panel.firstSlot) * stride() + row - index * tileRows,
+                stride());
     }
 
     /** One cache line more than a tile's rows keeps its columns from sharing cache sets. */
@@ -137,6 +167,16 @@ return tile.at(panel.parts[part], (row / tileRows * panel.width + slot - panel.f
         return tilesPerPart * stride() * Double.BYTES;
     }
 
+    private void move(int slot, int target) {
+        for (int part = 0; part < parts(); part++) {
+            for (long row = 0; row < partRows; row += tileRows) {
+                locate(slot, part, row, from);
+                locate(target, part, row, to);
+                MemorySegment.copy(from.segment, from.offset, to.segment, to.offset, (long) tileRows * Double.BYTES);
+            }
+        }
+    }
+
     private int freeSlot() {
         int slot = used.nextClearBit(0);
         if (slot == panelOfSlot.size()) {
@@ -144,15 +184,15 @@ return tile.at(panel.parts[part], (row / tileRows * panel.width + slot - panel.f
             Panel panel = new Panel(slot, width, new MemorySegment[parts()]);
             long bytes = width * partBytes();
             // Fresh memory is slow to touch, so the threads share that work, in pieces that still get huge pages.
-int pieces = (int) Math.min(parts(), Long.highestOneBit(bytes * parts() / LEAST_PIECE_BYTES + 1));
-workers.run(pieces, (piece, _) -> {
-int from = parts() * piece / pieces, to = parts() * (piece + 1) / pieces;
-MemorySegment memory = allocator.allocate((to - from) * bytes, 64);
-for (int part = from; part < to; part++) {
-panel.parts[part] = memory.asSlice((part - from) * bytes, bytes);
-}
-});
-panelOfSlot.addAll(Collections.nCopies(width, panel));
+            int pieces = (int) Math.min(parts(), Long.highestOneBit(bytes * parts() / LEAST_PIECE_BYTES + 1));
+            workers.run(pieces, (piece, _) -> {
+                int from = parts() * piece / pieces, to = parts() * (piece + 1) / pieces;
+                MemorySegment memory = allocator.allocate((to - from) * bytes, 64);
+                for (int part = from; part < to; part++) {
+                    panel.parts[part] = memory.asSlice((part - from) * bytes, bytes);
+                }
+            });
+            panelOfSlot.addAll(Collections.nCopies(width, panel));
         }
         used.set(slot);
         return slot;

@@ -67,6 +67,20 @@ public final class Panel {
         return this;
     }
 
+    Panel add(Tile tile, int count) {
+        for (int j = 0; j < count; j++) {
+            add(tile.segment, tile.column(j) / Double.BYTES);
+        }
+        return this;
+    }
+
+    Panel addAll(Panel other) {
+        for (int j = 0; j < other.size; j++) {
+            add(other.strips[j].segment, other.strips[j].offset / Double.BYTES);
+        }
+        return this;
+    }
+
     void truncate(int count) {
         size = count;
     }

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  *   <li>the replaced and the incoming columns are multiplied with W and with each other.
  * </ol>
  *
- * Each thread's buffer holds, in this order: the combinations; the early columns, which a former pass appended; the
+ * A few long columns are read four at a time by a {@link Panel}, whose arithmetic hides behind the wait for memory. Many
+ * columns are read in {@link Tiles}, which make better use of the cache.
+ *
+ * <p>Each thread's buffer holds, in this order: the combinations; the early columns, which a former pass appended; the
  * incoming ones; and the unstored columns of W. A caller fills in the fields between {@link #begin} and {@link #run}.
  */
 final class Pass implements Workers.Task {
@@ -50,7 +53,7 @@ final class Pass implements Workers.Task {
     private int[] runs = new int[16];
 
     private int runEnd, unstored, blockRows;
-    private boolean inPlace, touches, backwards;
+    private boolean inPlace, streams, touches, backwards;
 
     /** One thread's buffers. */
     private static final class Buffers {
@@ -58,6 +61,7 @@ final class Pass implements Workers.Task {
         final WorkMatrix buffer;
         final Tiles tiles = new Tiles();
         final Triangular solver = new Triangular();
+        final Panel left = new Panel(), right = new Panel();
         final Tile stored = new Tile(), buffered = new Tile();
         final Strip from = new Strip(), to = new Strip();
 
@@ -88,9 +92,11 @@ final class Pass implements Workers.Task {
      */
     double[] run(boolean parallel) {
         findRuns();
+        store.readings += known > 0 ? 1 : 0;
         int width = combinations + early + incoming, parts = store.parts(), count = sumCount();
         long bytes = store.rows() * known * Double.BYTES;
         inPlace = work == null && incoming <= WIDEST_IN_PLACE && !(store instanceof PackedColumns);
+        streams = store.streams(combinations + early + incoming);
         touches = bytes > CACHED_BYTES && !(store instanceof RaggedColumns);
         // Going to and fro, each pass starts with the rows that the last one left in the cache.
         backwards = bytes > SHARED_CACHE_BYTES && !backwards;
@@ -99,7 +105,8 @@ final class Pass implements Workers.Task {
             buffers[i].block.buffer.at(buffers[i].buffer.atLeast(blockRows, (long) width + unstored), 0, 0);
         }
         for (int part = 0; part < parts; part++) {
-            sums[part] = HeapVectors.atLeast(sums[part], count);
+            // The padding keeps two threads' sums out of one cache line.
+            sums[part] = HeapVectors.atLeast(sums[part], count + 8L);
         }
         workers.run(parts, parallel && parts > 1, this);
         for (int part = 1; part < parts; part++) {
@@ -113,9 +120,13 @@ final class Pass implements Workers.Task {
         Buffers own = buffers[worker];
         RowBlock block = own.block;
         block.part = backwards ? store.parts() - 1 - index : index;
-        block.firstIncoming = combinations + early;
+
         long start = block.part * store.partRows(), rows = Math.min(store.partRows(), store.rows() - start);
-        own.tiles.beginDots(sumCount());
+        if (streams) {
+            Arrays.fill(sums[block.part], 0, sumCount(), 0);
+        } else {
+            own.tiles.beginDots(sumCount());
+        }
         for (long row = 0; row < rows; row += blockRows) {
             workers.checkStop();
             block.first = start + row;
@@ -125,61 +136,105 @@ final class Pass implements Workers.Task {
             }
             run(own, row);
         }
-        own.tiles.endDots(sumCount(), sums[block.part]);
+        if (!streams) {
+            own.tiles.endDots(sumCount(), sums[block.part]);
+        }
     }
 
     private void run(Buffers own, long row) {
         RowBlock block = own.block;
-        int firstIncoming = block.firstIncoming;
         int rows = store.size() == 0
                 ? Tiles.padded(block.count)
                 : store.usedRows(store.slot(store.size() - 1), block.count);
-        for (int run = 0, place = firstIncoming + incoming; run < runEnd; run += 2) {
-            for (int j = runs[run];
-                    store.slot(runs[run]) == ColumnStore.UNSTORED && j < runs[run] + runs[run + 1];
-                    j++) {
-                generate(own, j, place++, rows);
+        for (int j = 0, place = firstIncoming() + incoming; unstored > 0 && j < known; j++) {
+            if (store.slot(j) == ColumnStore.UNSTORED) {
+                generate(block, j, block.buffer.strip(0, place++, own.to), rows);
             }
         }
-        
-        // An early column that is replaced is part of W, and its weights include itself.
-int fromWeights = Math.min(early, replaced);
-for (int j = 0; j < combinations + fromWeights; j++) {
-block.combination(j).fill(rows, 0);
-}
-for (int j = fromWeights; j < early; j++) {
-            copy(own, row, earlyFirst + j, combinations + j, true);
-        }
-        for (int j = 0; !inPlace && j < incoming; j++) {
-            if (work == null ? store.slot(known + j) == ColumnStore.UNSTORED : j >= written) {
-                generate(own, known + j, firstIncoming + j, rows);
-            } else if (work == null) {
-                copy(own, row, known + j, firstIncoming + j, true);
-            }
+        fetch(own, row, rows);
+        if (streams) {
+            pointAtColumns(own, row);
         }
         if (combinations + replaced > 0) {
-            visit(own, row, Use.COMBINE);
-            own.solver.solveRight(
-                    own.buffered.at(block.buffer, 0, combinations), rows, replaced, triangle, 0, replaced);
-        }
-        for (int j = 0; !inPlace && j < replaced; j++) {
-            copy(own, row, (early > 0 ? earlyFirst : known) + j, combinations + j, false);
+            combine(own, row, rows);
         }
         if (work != null) {
             work.run(block);
             for (int j = 0; j < incoming; j++) {
-                block.buffer
-                        .strip(block.count, (long) firstIncoming + j, own.to)
-                        .fill(rows - block.count, 0);
-                if (known + j < store.size() && store.slot(known + j) != ColumnStore.UNSTORED) {
-                    copy(own, row, known + j, firstIncoming + j, false);
+                block.incoming(j).zero(block.count, rows);
+                if (!streams && isStored(known + j)) {
+                    copy(own, row, known + j, firstIncoming() + j, false);
                 }
             }
         }
         if (measures) {
+            measure(own, row, rows);
+        }
+    }
+
+    /** Brings in the early columns, and the incoming ones that the work does not write. */
+    private void fetch(Buffers own, long row, int rows) {
+        RowBlock block = own.block;
+        // An early column that is replaced is part of W, and its weights include itself.
+        for (int j = 0; j < combinations + early; j++) {
+            if (j < combinations + replaced) {
+                block.combination(j).fill(rows, 0);
+            } else {
+                copy(own, row, earlyFirst + j - combinations, j, true);
+            }
+        }
+        block.incoming.clear();
+        for (int j = 0; j < incoming; j++) {
+            boolean direct = streams && work != null && isStored(known + j);
+            block.incoming.add(
+                    direct
+                            ? store.locate(store.slot(known + j), block.part, row, own.stored)
+                            : own.stored.at(block.buffer, 0, (long) firstIncoming() + j),
+                    1);
+            if (work == null ? !isStored(known + j) : j >= written) {
+                generate(block, known + j, block.incoming(j), rows);
+            } else if (work == null && !inPlace) {
+                copy(own, row, known + j, firstIncoming() + j, true);
+            }
+        }
+    }
+
+    private void pointAtColumns(Buffers own, long row) {
+        own.left.clear();
+        for (int j = 0, place = firstIncoming() + incoming; j < known; j++) {
+            own.left.add(
+                    isStored(j)
+                            ? store.locate(store.slot(j), own.block.part, row, own.stored)
+                            : own.stored.at(own.block.buffer, 0, place++),
+                    1);
+        }
+    }
+
+    private void combine(Buffers own, long row, int rows) {
+        Tile buffer = own.block.buffer;
+        if (streams) {
+            own.left.addCombinations(weights, 0, known, own.right.clear().add(buffer, combinations + replaced), rows);
+        } else {
+            visit(own, row, Use.COMBINE);
+        }
+        own.solver.solveRight(own.buffered.at(buffer, 0, combinations), rows, replaced, triangle, 0, replaced);
+        for (int j = 0; !inPlace && j < replaced; j++) {
+            copy(own, row, (early > 0 ? earlyFirst : known) + j, combinations + j, false);
+        }
+    }
+
+    private void measure(Buffers own, long row, int rows) {
+        RowBlock block = own.block;
+        if (streams) {
+            own.right
+                    .clear()
+                    .add(own.buffered.at(block.buffer, 0, combinations), early)
+                    .addAll(block.incoming);
+            own.left.addAll(block.incoming).addDots(own.right, rows, sums[block.part], 0, height());
+        } else {
             visit(own, row, Use.MEASURE);
             own.tiles.addUpperDots(
-                    own.buffered.at(block.buffer, 0, firstIncoming),
+                    own.buffered.at(block.buffer, 0, firstIncoming()),
                     rows,
                     incoming,
                     early * height() + known,
@@ -188,7 +243,6 @@ for (int j = fromWeights; j < early; j++) {
     }
 
     private enum Use {
-        
         COMBINE,
         MEASURE
     }
@@ -196,7 +250,7 @@ for (int j = fromWeights; j < early; j++) {
     /** Takes each tile of each run of W in the block. */
     private void visit(Buffers own, long row, Use use) {
         RowBlock block = own.block;
-        for (int run = 0, place = block.firstIncoming + incoming; run < runEnd; run += 2) {
+        for (int run = 0, place = firstIncoming() + incoming; run < runEnd; run += 2) {
             int first = runs[run], count = runs[run + 1], slot = store.slot(first);
             for (int top = 0; top < block.count; top += store.tileRows()) {
                 int rows = store.usedRows(slot, Math.min(store.tileRows(), block.count - top));
@@ -204,19 +258,21 @@ for (int j = fromWeights; j < early; j++) {
                         ? own.stored.at(block.buffer, top, place)
                         : store.locate(slot, block.part, row + top, own.stored);
                 Tile x = own.buffered.at(block.buffer, top, use == Use.COMBINE ? 0 : combinations);
-                // The tiles read memory in an order that the processor cannot foresee, so a tile's first reader fetches it.
-if (touches && slot != ColumnStore.UNSTORED && (use == Use.COMBINE || combinations + replaced == 0)) {
-// The incoming columns mostly come next, and one long run is fetched faster than several short ones.
-boolean last = first + count == known && known + incoming <= store.size();
-own.tiles.touch(w, rows, last ? store.run(first, known + incoming) : count);
-}
-if (use == Use.COMBINE) {
-Tiles.addProduct(w, rows, count, weights, first, known, x, combinations + replaced);
-} else {
-own.tiles.addDots(w, rows, count, x, 0, early + incoming, first, height());
-}
-}
-place += slot == ColumnStore.UNSTORED ? count : 0;
+                // The tiles read memory in an order that the processor cannot foresee, so a tile's first reader fetches
+                // it.
+                if (touches && slot != ColumnStore.UNSTORED && (use == Use.COMBINE || combinations + replaced == 0)) {
+                    // The incoming columns mostly come next, and one long run is fetched faster than several short
+                    // ones.
+                    boolean last = first + count == known && known + incoming <= store.size();
+                    own.tiles.touch(w, rows, last ? store.run(first, known + incoming) : count);
+                }
+                if (use == Use.COMBINE) {
+                    Tiles.addProduct(w, rows, count, weights, first, known, x, combinations + replaced);
+                } else {
+                    own.tiles.addDots(w, rows, count, x, 0, early + incoming, first, height());
+                }
+            }
+            place += slot == ColumnStore.UNSTORED ? count : 0;
         }
     }
 
@@ -233,10 +289,17 @@ place += slot == ColumnStore.UNSTORED ? count : 0;
         }
     }
 
-    private void generate(Buffers own, int column, int place, int rows) {
-        RowBlock block = own.block;
-        store.source(column).write(block.scratch(), block.first, block.buffer.strip(0, place, own.to), block.count);
-        block.buffer.strip(block.count, place, own.to).fill(rows - block.count, 0);
+    private void generate(RowBlock block, int column, Strip out, int rows) {
+        store.source(column).write(block.scratch(), block.first, out, block.count);
+        out.zero(block.count, rows);
+    }
+
+    private boolean isStored(int column) {
+        return column < store.size() && store.slot(column) != ColumnStore.UNSTORED;
+    }
+
+    private int firstIncoming() {
+        return combinations + early;
     }
 
     private void findRuns() {

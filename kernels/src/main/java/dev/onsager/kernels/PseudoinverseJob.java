@@ -108,7 +108,8 @@ final class PseudoinverseJob {
                 columns.start(t, j).copyFrom(triangle, j * size, size);
             }
             columns.zero(y);
-            gemm.addTimes(1, q, 0, size, t, y, size);
+            // The triangle was −T.
+            gemm.addTimes(-1, q, 0, size, t, y, size);
         }
         Matrix pTransposed = rightTransposed.shaped(size, n);
         columns.copy(p, n, size, true, pTransposed);
@@ -127,15 +128,13 @@ final class PseudoinverseJob {
         return rank;
     }
 
-    /** Replaces Y by Y·T⁻¹ for the column-major upper {@link #triangle}. */
+    /** Replaces Y by Y·T⁻¹ for the column-major upper {@link #triangle}, which is left negated. */
     private void solveRight(Matrix y, int n) {
-        for (int sign = 0; sign < 2; sign++) {
-            for (int i = 0; i < n * n; i++) {
-                triangle[i] = -triangle[i];
-            }
-            for (long row = 0; sign == 0 && row < y.rows(); row += 64) {
-                solver.solveRight(tile.at(y, row, 0), (int) Math.min(64, y.rows() - row), n, triangle, 0, n);
-            }
+        for (int i = 0; i < n * n; i++) {
+            triangle[i] = -triangle[i];
+        }
+        for (long row = 0; row < y.rows(); row += 64) {
+            solver.solveRight(tile.at(y, row, 0), (int) Math.min(64, y.rows() - row), n, triangle, 0, n);
         }
     }
 

@@ -135,7 +135,8 @@ public final class RaggedMatrix {
         Objects.checkFromIndexSize(0, rows, y.byteSize() / Double.BYTES);
         synchronized (workers) {
             Buffers buffers = workers.state(BUFFERS);
-            double[] weights = buffers.numbers = HeapVectors.atLeast(buffers.numbers, count);
+            buffers.numbers = HeapVectors.atLeast(buffers.numbers, count);
+            double[] weights = buffers.numbers;
             buffers.strip.at(w, 0).copyTo(weights, 0, count);
             Tile padded = buffers.pad(y, rows);
             for (int first = 0; first < count; first += RaggedColumns.PANEL) {

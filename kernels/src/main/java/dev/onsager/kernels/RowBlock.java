@@ -1,12 +1,15 @@
 package dev.onsager.kernels;
 
+import java.util.Objects;
+
 /** The rows that one thread has in its cache during a pass of a {@link GrowingQr}. Valid during the call that gets it. */
 public final class RowBlock {
     /** The most rows in a block. */
     public static final int MAX_ROWS = PackedColumns.MAX_BLOCK_ROWS;
 
     final Tile buffer = new Tile();
-    int part, count, firstIncoming;
+    final Panel incoming = new Panel();
+    int part, count;
     long first;
     private final int worker;
     private final Scratch scratch;
@@ -63,11 +66,11 @@ public final class RowBlock {
     }
 
     /**
-     * {@return where these rows of an incoming column must be written, valid until the next call}
+     * {@return where these rows of an incoming column must be written}
      *
      * @param index which of them, from 0
      */
     public Strip incoming(int index) {
-        return buffer.strip(0, (long) firstIncoming + index, strip);
+        return incoming.column(Objects.checkIndex(index, incoming.size()));
     }
 }

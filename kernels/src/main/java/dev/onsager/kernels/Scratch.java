@@ -27,7 +27,7 @@ public final class Scratch {
     /** Room for four vectors of partial results. */
     final double[] lanes = new double[32];
 
-final long[] integerLanes = new long[16];
+    final long[] integerLanes = new long[16];
 
     final Strip[] cursors = {new Strip(), new Strip(), new Strip(), new Strip()};
 

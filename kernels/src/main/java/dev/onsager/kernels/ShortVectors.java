@@ -16,19 +16,19 @@ public final class ShortVectors {
      */
     public static double dot(MemorySegment x, MemorySegment y) {
         return dot(x, 0, y, 0, count(x, y));
-}
+    }
 
-/** The offsets are in bytes. */
-static double dot(MemorySegment x, long xOffset, MemorySegment y, long yOffset, int count) {
-int bytes = Lanes.wholeBytes(count);
-double sum = bytes == 0 ? 0 : ArithmeticLoops.dot(x, xOffset, y, yOffset, bytes);
-for (long at = bytes; at < (long) count * Double.BYTES; at += Double.BYTES) {
-sum += x.get(JAVA_DOUBLE_UNALIGNED, xOffset + at) * y.get(JAVA_DOUBLE_UNALIGNED, yOffset + at);
-}
-return sum;
-}
+    /** The offsets are in bytes. */
+    static double dot(MemorySegment x, long xOffset, MemorySegment y, long yOffset, int count) {
+        int bytes = Lanes.wholeBytes(count);
+        double sum = bytes == 0 ? 0 : ArithmeticLoops.dot(x, xOffset, y, yOffset, bytes);
+        for (long at = bytes; at < (long) count * Double.BYTES; at += Double.BYTES) {
+            sum += x.get(JAVA_DOUBLE_UNALIGNED, xOffset + at) * y.get(JAVA_DOUBLE_UNALIGNED, yOffset + at);
+        }
+        return sum;
+    }
 
-/**
+    /**
      * Computes y += a·x, on the entries that both have.
      *
      * @param a the factor

@@ -85,16 +85,16 @@ public final class Strip {
     }
 
     /**
- * {@return the inner product of the first entries with another strip's}
- *
- * @param other the other strip
- * @param count how many entries
- */
-public double dot(Strip other, int count) {
-return ShortVectors.dot(segment, offset, other.segment, other.offset, count);
-}
+     * {@return the inner product of the first entries with another strip's}
+     *
+     * @param other the other strip
+     * @param count how many entries
+     */
+    public double dot(Strip other, int count) {
+        return ShortVectors.dot(segment, offset, other.segment, other.offset, count);
+    }
 
-/**
+    /**
      * Takes the first entries into running statistics.  A NaN makes all four NaN.
      *
      * @param scratch the calling thread's working space
@@ -105,21 +105,25 @@ return ShortVectors.dot(segment, offset, other.segment, other.offset, count);
     public void addStatistics(Scratch scratch, int count, double[] running, int at) {
         int bytes = Lanes.wholeBytes(count);
         double[] sums = scratch.lanes;
-long[] extremes = scratch.integerLanes;
-ArithmeticLoops.statistics(this, bytes, sums, extremes);
-long least = extremes[0], greatest = extremes[Lanes.COUNT];
-double sum = 0, squares = 0;
-for (int lane = 0; lane < Lanes.COUNT; lane++) {
-sum += sums[lane];
-squares += sums[Lanes.COUNT + lane];
-least = Math.min(least, extremes[lane]);
-greatest = Math.max(greatest, extremes[Lanes.COUNT + lane]);
-}
-// Only a NaN among the entries makes the squares NaN.
-add(running, at, sum, squares,
-Double.isNaN(squares) ? squares : Double.longBitsToDouble(ArithmeticLoops.ordered(least)),
-Double.isNaN(squares) ? squares : Double.longBitsToDouble(ArithmeticLoops.ordered(greatest)));
-for (int i = bytes / Double.BYTES; i < count; i++) {
+        long[] extremes = scratch.integerLanes;
+        ArithmeticLoops.statistics(this, bytes, sums, extremes);
+        long least = extremes[0], greatest = extremes[Lanes.COUNT];
+        double sum = 0, squares = 0;
+        for (int lane = 0; lane < Lanes.COUNT; lane++) {
+            sum += sums[lane];
+            squares += sums[Lanes.COUNT + lane];
+            least = Math.min(least, extremes[lane]);
+            greatest = Math.max(greatest, extremes[Lanes.COUNT + lane]);
+        }
+        // Only a NaN among the entries makes the squares NaN.
+        add(
+                running,
+                at,
+                sum,
+                squares,
+                Double.isNaN(squares) ? squares : Double.longBitsToDouble(ArithmeticLoops.ordered(least)),
+                Double.isNaN(squares) ? squares : Double.longBitsToDouble(ArithmeticLoops.ordered(greatest)));
+        for (int i = bytes / Double.BYTES; i < count; i++) {
             double entry = get(i);
             add(running, at, entry, entry * entry, entry, entry);
         }
@@ -130,6 +134,12 @@ for (int i = bytes / Double.BYTES; i < count; i++) {
         running[at + 1] += squares;
         running[at + 2] = Math.min(least, running[at + 2]);
         running[at + 3] = Math.max(greatest, running[at + 3]);
+    }
+
+    void zero(int from, int to) {
+        for (int i = from; i < to; i++) {
+            set(i, 0);
+        }
     }
 
     void copyFrom(double[] source, int from, int count) {

@@ -11,11 +11,11 @@ final class Tiles {
     private static final int WIDEST_DOTS = !Lanes.HAS_FMA ? 1 : Lanes.MANY_REGISTERS ? 4 : 3;
 
     /** Blocks of this shape are read several times, and fit the first-level cache. */
-private static final int DOT_ROWS = 256, DOT_COLUMNS = 8;
+    private static final int DOT_ROWS = 256, DOT_COLUMNS = 8;
 
-private final Tile left = new Tile(), right = new Tile();
+    private final Tile left = new Tile(), right = new Tile();
 
-/** Keeps the compiler from dropping the reads of {@link #touch}. */
+    /** Keeps the compiler from dropping the reads of {@link #touch}. */
     long touched;
 
     /** One vector of partial sums for each inner product; all 0 between uses. */
@@ -72,19 +72,27 @@ private final Tile left = new Tile(), right = new Tile();
     /** Adds column i of A times column j of B to the inner product at {@code at + i + j * gap}, for j from {@code from}. */
     void addDots(Tile a, int rows, int count, Tile b, int from, int to, int at, int gap) {
         if (to - from == 1) {
-addDotsInCache(a, rows, count, b, from, to, at, gap);
-return;
-}
-for (int top = 0; top < rows; top += DOT_ROWS) {
-for (int i = 0; i < count; i += DOT_COLUMNS) {
-addDotsInCache(left.at(a, top, i), Math.min(DOT_ROWS, rows - top), Math.min(DOT_COLUMNS, count - i), right.at(b, top, 0), from, to, at + i, gap);
-}
-}
-}
+            addDotsInCache(a, rows, count, b, from, to, at, gap);
+            return;
+        }
+        for (int top = 0; top < rows; top += DOT_ROWS) {
+            for (int i = 0; i < count; i += DOT_COLUMNS) {
+                addDotsInCache(
+                        left.at(a, top, i),
+                        Math.min(DOT_ROWS, rows - top),
+                        Math.min(DOT_COLUMNS, count - i),
+                        right.at(b, top, 0),
+                        from,
+                        to,
+                        at + i,
+                        gap);
+            }
+        }
+    }
 
-private void addDotsInCache(Tile a, int rows, int count, Tile b, int from, int to, int at, int gap) {
-long bytes = Lanes.wholeBytes(rows);
-for (int j = from, width; j < to && bytes > 0; j += width) {
+    private void addDotsInCache(Tile a, int rows, int count, Tile b, int from, int to, int at, int gap) {
+        long bytes = Lanes.wholeBytes(rows);
+        for (int j = from, width; j < to && bytes > 0; j += width) {
             // One column left over would go slower than two tiles of nearly equal width.
             width = to - j == WIDEST_DOTS + 1 ? (to - j + 1) / 2 : Math.min(WIDEST_DOTS, to - j);
             switch (width) {

@@ -5,7 +5,7 @@ import java.util.function.Function;
 
 /** Solves triangular systems by blocked substitution, on the calling thread. */
 public final class Triangular {
-    private static final Function<Workers, Triangular> STATE = _ -> new Triangular();
+    private static final Function<Workers, Triangular> STATE = Triangular::create;
 
     /** The side of a block on the diagonal, and the most right-hand sides that share one reading of the matrix. */
     private static final int BLOCK = 8, SIDES = 16;
@@ -48,6 +48,10 @@ public final class Triangular {
                     solver.sides.at(b, 0, 0),
                     b.columns());
         }
+    }
+
+    private static Triangular create(Workers unused) {
+        return new Triangular();
     }
 
     static Triangular of(Workers workers) {

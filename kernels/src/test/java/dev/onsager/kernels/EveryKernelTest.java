@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,13 +35,16 @@ class EveryKernelTest extends KernelFixture {
     enum Kernel {
         SYMV,
         SYMV_PAIR,
+        SYMV_FIVE,
         SYMV_GENERATED,
         GEMV,
+        GEMV_FIVE,
         GEMV_TRANSPOSED_PAIR,
         GEMV_THERE_AND_BACK,
         NORMALS,
         QR,
         APPEND,
+        RAGGED_QR,
         CHOLESKY,
         TRIANGULAR,
         PSEUDOINVERSE,
@@ -170,7 +174,23 @@ class EveryKernelTest extends KernelFixture {
         Matrix wide = Matrix.of(out.segment(), columns, 4L * n, columns);
         Matrix r = Matrix.allocate(memory, columns, columns);
         Matrix sides = out.block(0, 0, n, 5);
+        List<MemorySegment> xs = LongStream.range(0, 5).mapToObj(a::column).toList(),
+                ys = LongStream.range(0, 5).mapToObj(out::column).toList();
+        RaggedQr ragged = new RaggedQr(team, memory);
+        MemorySegment weights = y1.asSlice(0, 5L * Double.BYTES);
         Runnable run = switch (kernel) {
+            case SYMV_FIVE -> () -> Symv.multiply(team, 2, symmetric, xs, ys);
+            case GEMV_FIVE -> () -> Gemv.multiply(team, 2, a, false, xs, ys);
+            case RAGGED_QR ->
+                () -> {
+                    ragged.truncate(0);
+                    for (int j = 0; j < xs.size(); j++) {
+                        ragged.append(xs.get(j), 0);
+                    }
+                    ragged.q().transposedTimes(x2, weights);
+                    y2.fill((byte) 0);
+                    ragged.q().addTimes(1, weights, y2);
+                };
             case SYMV, SYMV_GENERATED -> () -> Symv.multiply(team, 2, symmetric, x1, y1);
             case SYMV_PAIR -> () -> Symv.multiply(team, 2, symmetric, x1, x2, y1, y2);
             case GEMV -> () -> Gemv.multiply(team, 0.3, a, false, x1, y1);

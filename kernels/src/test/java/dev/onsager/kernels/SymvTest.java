@@ -4,8 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -41,6 +43,25 @@ class SymvTest extends KernelFixture {
         SymmetricMatrix packed = SymmetricMatrix.packed(vector(pack(a, triangle)), 5, triangle);
         assertSameBits(Dense.of(5, 5, full::get), a);
         assertSameBits(Dense.of(5, 5, packed::get), a);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachOfManyVectorsGetsTheBitsThatItGetsAlone(Triangle triangle) {
+        for (int n : new int[] {1, 13, 64, 257}) {
+            Symmetric a = SymmetricMatrix.full(view(symmetric(n).within(triangle, Double.NaN)), triangle);
+            for (int count : new int[] {0, 3, 8}) {
+                List<MemorySegment> x = Stream.generate(
+                                () -> vector(gaussian(n, 1).entries()))
+                        .limit(count)
+                        .toList();
+                List<MemorySegment> y = x.stream().map(_ -> nans(n)).toList();
+                Symv.multiply(workers, 0.5, a, x, y);
+                for (int i = 0; i < count; i++) {
+                    assertSameBits(Dense.of(y.get(i)), product(workers, a, Dense.of(x.get(i))));
+                }
+            }
+        }
     }
 
     /** Small integers make every sum exact, so one misplaced entry shows. */

@@ -112,9 +112,9 @@ final class FixedPoint {
             }
             double[] next = extrapolate(y, plain, weights);
             double stride = safeNorm(ebeMultiply(weights, ebeSubtract(next, y)));
-// One step may be short by chance, so it counts as at least as long, for its residual, as the one before.
-double error = Math.max(size, Math.max(stride, lastGain * size) / STEP_PER_TOLERANCE);
-lastGain = Double.isFinite(stride / size) ? stride / size : 0;
+            // One step may be short by chance, so it counts as at least as long, for its residual, as the one before.
+            double error = Math.max(size, Math.max(stride, lastGain * size) / STEP_PER_TOLERANCE);
+            lastGain = Double.isFinite(stride / size) ? stride / size : 0;
             if (error <= (size >= least ? STALLED : 1) * equations.tolerance(y)) {
                 return y;
             }

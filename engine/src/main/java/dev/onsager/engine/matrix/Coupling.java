@@ -1,7 +1,5 @@
 package dev.onsager.engine.matrix;
 
-import java.util.stream.LongStream;
-
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.span.Basis;
 import dev.onsager.engine.span.CoordinateList;
@@ -10,6 +8,7 @@ import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
 import dev.onsager.kernels.RandomStream;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * One direction's part of the coupling, in coordinates. The comparison process's operands are factored as F = QR, and
@@ -42,10 +41,10 @@ public final class Coupling {
     private final Basis basis;
     /** The standard basis vectors before this one are in the span of Q, or among the fallbacks. */
     private long nextFallback;
-/** The next few of them, taken into the span ahead of need, and how many of those are used. */
-private final CoordinateList fallbacks;
+    /** The next few of them, taken into the span ahead of need, and how many of those are used. */
+    private final CoordinateList fallbacks;
 
-private int fallbacksUsed;
+    private int fallbacksUsed;
 
     public Coupling(Direction direction, Span operandSpan, Scratchpad pad) {
         this.direction = direction;
@@ -58,7 +57,7 @@ private int fallbacksUsed;
         z = new CoordinateList(pad);
         products = new CoordinateList(pad);
         independentCopy = new CoordinateList(pad);
-fallbacks = new CoordinateList(pad);
+        fallbacks = new CoordinateList(pad);
     }
 
     /** Equation (8): qₜ is the operand's part orthogonal to the earlier q, or else that of a standard basis vector. */
@@ -85,24 +84,26 @@ fallbacks = new CoordinateList(pad);
     }
 
     /** A method that has converged needs one in every step, so the more it has needed, the more share a pass. */
-private Coordinates fallback() {
-if (fallbacksUsed == fallbacks.size()) {
-long count = Math.min(Math.clamp(nextFallback / 8, 1, 8), direction.columns() - nextFallback);
-List<Column> vectors = LongStream.range(nextFallback, nextFallback + count).mapToObj(this::standardBasisVector).toList();
-nextFallback += count;
-fallbacksUsed = 0;
-fallbacks.truncate(0);
-operandSpan.absorb(vectors).forEach(fallbacks::add);
-}
-return fallbacks.get(fallbacksUsed++);
-}
+    private Coordinates fallback() {
+        if (fallbacksUsed == fallbacks.size()) {
+            long count = Math.min(Math.clamp(nextFallback / 8, 1, 8), direction.columns() - nextFallback);
+            List<Column> vectors = LongStream.range(nextFallback, nextFallback + count)
+                    .mapToObj(this::standardBasisVector)
+                    .toList();
+            nextFallback += count;
+            fallbacksUsed = 0;
+            fallbacks.truncate(0);
+            operandSpan.absorb(vectors).forEach(fallbacks::add);
+        }
+        return fallbacks.get(fallbacksUsed++);
+    }
 
-private Column standardBasisVector(long place) {
-return operandSpan.rows().generate((scratch, first, out, count) -> {
-out.fill(count, 0);
-if (first <= place && place < first + count) {
-out.set(place - first, 1);
-}
-});
-}
+    private Column standardBasisVector(long place) {
+        return operandSpan.rows().generate((scratch, first, out, count) -> {
+            out.fill(count, 0);
+            if (first <= place && place < first + count) {
+                out.set(place - first, 1);
+            }
+        });
+    }
 }

@@ -155,6 +155,11 @@ public final class Rows {
         }
     }
 
+    /** How many passes have read the basis. */
+    public long passes() {
+        return basis.passes();
+    }
+
     public int rank() {
         return basis.rank();
     }

@@ -98,7 +98,8 @@ public final class CoordinateList {
             try (var _ = pad.scope()) {
                 Coordinates dots = dots(get(j), j + 1);
                 for (int i = 0; i <= j; i++) {
-                    gram[i][j] = gram[j][i] = dots.get(i);
+                    gram[i][j] = dots.get(i);
+                    gram[j][i] = gram[i][j];
                 }
             }
         }

@@ -126,7 +126,8 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
                 double k = (double) products(plan, direction);
                 double entries = direction.matrix().storedDoubles();
                 double generation = direction.transposed() ? 0 : GENERATE;
-                saving += entries * (generation + READ * k) - LAZY_ROW * k * k * ((double) direction.columns() + 4 * k);
+                saving += entries * (generation + READ * k)
+                        - LAZY_ROW * processes * k * k * ((double) direction.columns() + 4 * k);
             }
         }
         return saving > 0;

@@ -259,7 +259,7 @@ public final class Simulation implements Interpretation {
                 return new LazyMatrix(pad, this::span);
             }
             MemorySegment memory = footprint.isStored(matrix)
-                    ? workspace.allocate((long) matrix.storedDoubles() * Double.BYTES)
+                    ? workspace.allocate((long) (matrix.storedDoubles() * Double.BYTES))
                     : null;
             RandomStream stream = streams.of(Purpose.ENTRIES, 0, matrix.index());
             return new DenseMatrix(matrix.ensemble().entries(matrix, workspace.workers(), stream, memory), this::span);

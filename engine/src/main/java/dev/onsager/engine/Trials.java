@@ -76,7 +76,7 @@ final class Trials {
                     (simulation, executor) -> {
                         double[] terms = form == null || prediction == null
                                 ? new double[0]
-                                : new Theorems(simulation.pad, form, prediction)
+                                : new Theorems(workspace.pad(), form, prediction)
                                         .terms(simulation.couplings().getFirst());
                         Trial result = new Trial(
                                 trial, executor.scalars(), coupled ? executor.squaredDistances() : Map.of(), terms);

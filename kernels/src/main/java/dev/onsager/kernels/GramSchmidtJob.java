@@ -6,7 +6,7 @@ import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one Gram–Schmidt, under {@link GramSchmidt}, {@link GrowingQr} and {@link RaggedQr}. It appends a block X of columns
+ * The one Gram–Schmidt, under {@link GramSchmidt}, {@link GrowingQr} and {@link CoordinateQr}. It appends a block X of columns
  * to a {@link Factorisation} in rounds. A {@link Pass} measures the block, its {@link BlockFactor} gives [C; T], and the
  * next pass replaces X by (X − QC)T⁻¹ and measures it again. Rounds end once T was well conditioned.
  *

@@ -1,7 +1,7 @@
 package dev.onsager.kernels;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
@@ -24,8 +24,9 @@ public final class GrowingQr {
     public static final double NEGLIGIBLE = 0x1p-48;
 
     private final Workers workers;
+    private final Scratchpad pad;
     private final PackedColumns columns;
-    private final RaggedMatrix queued;
+    private final CoordinateList queued;
     private final Factorisation state;
     private int storedSources;
 
@@ -58,15 +59,15 @@ public final class GrowingQr {
     /**
      * Creates an empty basis.
      *
-     * @param workers the threads to use
-     * @param allocator gives off-heap memory that those threads may use, and may be called from them; it need not be zeroed
+     * @param pad supplies the threads and the memory, and takes the coordinates that are returned
      * @param shape the expected size
      */
-    public GrowingQr(Workers workers, SegmentAllocator allocator, Shape shape) {
-        this.workers = workers;
-        columns = new PackedColumns(workers, allocator, shape.rows, shape.written + shape.generated, shape.slots());
-        queued = new RaggedMatrix(workers, allocator);
-        state = new Factorisation(columns, new RaggedColumns(allocator));
+    public GrowingQr(Scratchpad pad, Shape shape) {
+        this.pad = pad;
+        workers = pad.workers;
+        columns = new PackedColumns(workers, pad.allocator, shape.rows, shape.written + shape.generated, shape.slots());
+        queued = new CoordinateList(pad);
+        state = new Factorisation(columns, new RaggedColumns(pad.allocator));
         state.parallel = true;
         storedSources = shape.stored >= shape.generated ? Integer.MAX_VALUE : shape.stored;
     }
@@ -89,10 +90,14 @@ public final class GrowingQr {
     /**
      * Asks the next pass to form the vector Q·c.
      *
-     * @param coordinates c, off-heap, which is copied; missing entries are 0
+     * @param coordinates c, which is copied
      * @return its index for {@link RowBlock#combination}
      */
-    public int queue(MemorySegment coordinates) {
+    public int queue(Coordinates coordinates) {
+        if (coordinates.size() > rank()) {
+            throw new IllegalArgumentException(
+                    coordinates.size() + " coordinates are too many for a basis of rank " + rank());
+        }
         queued.add(coordinates);
         return queued.size() - 1;
     }
@@ -113,18 +118,21 @@ public final class GrowingQr {
      * Runs a pass that measures vectors without extending the basis. Until such a pass or the next {@link #append}, the
      * newest directions may be up to 10⁻⁶ from orthonormal, though not so that the vectors that brought them would show it.
      *
-     * @param work writes an incoming column for each column of {@code out}, which may be none
-     * @param out {@code rank() + 1} rows: it takes Qᵀx, and then xᵀx
+     * @param work writes the incoming columns
+     * @param count how many it writes, which may be none
+     * @return for each vector x, Qᵀx followed by xᵀx
      */
-    public void project(RowBlock.Work work, Matrix out) {
-        Checks.shape("out", out, rank() + 1L, out.columns());
+    public List<Coordinates> project(RowBlock.Work work, int count) {
         synchronized (workers) {
-            Tile found = workers.state(GramSchmidtJob.OF_WORKERS)
-                    .project(state, (int) out.columns(), queued.columns, work, true);
+            Tile found = workers.state(GramSchmidtJob.OF_WORKERS).project(state, count, queued.columns, work, true);
             queued.truncate(0);
-            for (long j = 0; j < out.columns(); j++) {
-                MemorySegment.copy(found.segment, found.column(j), out.column(j), 0, out.rows() * Double.BYTES);
+            List<Coordinates> all = new ArrayList<>(count);
+            for (int j = 0; j < count; j++) {
+                all.add(pad.blank(rank() + 1));
+                MemorySegment.copy(
+                        found.segment, found.column(j), all.get(j).entries(), 0, (rank() + 1L) * Double.BYTES);
             }
+            return all;
         }
     }
 
@@ -136,13 +144,12 @@ public final class GrowingQr {
      * @param written how many it writes
      * @param scales for each of those, a length to judge its remainder by if its own is smaller: 0, unless it is a difference of longer vectors. It is asked once the work has run, so the work may measure it
      * @param sources the generated vectors, which should be nearly orthogonal to all others, as random ones are
-     * @param out takes each vector's coordinates; it needs a column for each, and {@code rank()} rows more than that
-     * @return for each vector, the rank once it was taken in
+     * @return each vector's coordinates, as many as the rank was once it was taken in
      * @throws PivotException if a vector holds NaN or an infinity
      */
-    public int[] append(RowBlock.Work work, int written, IntToDoubleFunction scales, List<Source> sources, Matrix out) {
+    public List<Coordinates> append(RowBlock.Work work, int written, IntToDoubleFunction scales, List<Source> sources) {
         int count = written + sources.size();
-        Checks.shape("out", out, (long) rank() + count, count);
+
         synchronized (workers) {
             for (int j = 0; j < count; j++) {
                 columns.add(j < written ? null : sources.get(j - written), j < written || storedSources-- > 0);
@@ -150,13 +157,12 @@ public final class GrowingQr {
             GramSchmidtJob job = workers.state(GramSchmidtJob.OF_WORKERS);
             job.append(state, count, queued.columns, work, written, NEGLIGIBLE, scales);
             queued.truncate(0);
-            int[] ranks = new int[count];
-            Strip column = new Strip();
+            List<Coordinates> all = new ArrayList<>(count);
             for (int j = 0; j < count; j++) {
-                column.at(out.segment(), out.index(0, j)).fill((int) out.rows(), 0);
-                ranks[j] = job.copyCoordinates(j, column);
+                Coordinates column = pad.blank(rank());
+                all.add(column.slice(0, job.copyCoordinates(j, new Strip().at(column.entries(), 0))));
             }
-            return ranks;
+            return all;
         }
     }
 
@@ -164,43 +170,37 @@ public final class GrowingQr {
      * Extends the basis by the columns of a matrix.
      *
      * @param a the vectors, which are left unchanged
-     * @param out takes their coordinates, as in {@link #append(RowBlock.Work, int, IntToDoubleFunction, List, Matrix)}
-     * @return for each vector, the rank once it was taken in
+     * @return each one's coordinates, as many as the rank was once it was taken in
+     * @throws PivotException if a vector holds NaN or an infinity
      */
-    public int[] append(Matrix a, Matrix out) {
-        return append(reading(a), Math.toIntExact(a.columns()), _ -> 0, List.of(), out);
+    public List<Coordinates> append(Matrix a) {
+        return append(reading(a), Math.toIntExact(a.columns()), _ -> 0, List.of());
     }
 
     /**
      * Measures the columns of a matrix.
      *
      * @param a the vectors
-     * @param out takes QᵀA, and a last row of their squared lengths
+     * @return for each vector x, Qᵀx followed by xᵀx
      */
-    public void project(Matrix a, Matrix out) {
-        Checks.shape("out", out, rank() + 1L, a.columns());
-        project(reading(a), out);
+    public List<Coordinates> project(Matrix a) {
+        return project(reading(a), Math.toIntExact(a.columns()));
     }
 
     /**
-     * Computes Q·C. No combination may be queued.
+     * Computes Q·C, in a pass that also forms whatever was queued, and drops it.
      *
-     * @param coordinates C; missing rows are 0
+     * @param coordinates the columns of C
      * @param out takes the vectors
      */
-    public void combine(Matrix coordinates, Matrix out) {
-        Checks.shape("out", out, columns.rows(), coordinates.columns());
-        if (queued.size() > 0) {
-            throw new IllegalStateException("combinations are queued; run their pass first");
-        }
-        for (long j = 0; j < coordinates.columns(); j++) {
-            var _ = queue(coordinates.column(j));
-        }
+    public void combine(List<Coordinates> coordinates, Matrix out) {
+        Checks.shape("out", out, columns.rows(), coordinates.size());
+        int[] places = coordinates.stream().mapToInt(this::queue).toArray();
         run(block -> {
-            for (int j = 0; j < out.columns(); j++) {
+            for (int j = 0; j < places.length; j++) {
                 new Strip()
                         .at(out.segment(), out.index(block.first(), j))
-                        .copyFrom(block.combination(j), block.count());
+                        .copyFrom(block.combination(places[j]), block.count());
             }
         });
     }

@@ -91,7 +91,18 @@ public final class Strip {
      * @param count how many entries
      */
     public double dot(Strip other, int count) {
-        return ShortVectors.dot(segment, offset, other.segment, other.offset, count);
+        return dot(segment, offset, other.segment, other.offset, count);
+    }
+
+    /** The offsets are in bytes. */
+    static double dot(MemorySegment x, long xOffset, MemorySegment y, long yOffset, int count) {
+        int bytes = Lanes.wholeBytes(count);
+        double sum = bytes == 0 ? 0 : ArithmeticLoops.dot(x, xOffset, y, yOffset, bytes);
+        for (long at = bytes; at < (long) count * Double.BYTES; at += Double.BYTES) {
+            sum += x.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, xOffset + at)
+                    * y.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, yOffset + at);
+        }
+        return sum;
     }
 
     /**

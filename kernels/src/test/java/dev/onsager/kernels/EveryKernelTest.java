@@ -44,7 +44,7 @@ class EveryKernelTest extends KernelFixture {
         NORMALS,
         QR,
         APPEND,
-        RAGGED_QR,
+
         CHOLESKY,
         TRIANGULAR,
         PSEUDOINVERSE,
@@ -176,21 +176,9 @@ class EveryKernelTest extends KernelFixture {
         Matrix sides = out.block(0, 0, n, 5);
         List<MemorySegment> xs = LongStream.range(0, 5).mapToObj(a::column).toList(),
                 ys = LongStream.range(0, 5).mapToObj(out::column).toList();
-        RaggedQr ragged = new RaggedQr(team, memory);
-        MemorySegment weights = y1.asSlice(0, 5L * Double.BYTES);
         Runnable run = switch (kernel) {
             case SYMV_FIVE -> () -> Symv.multiply(team, 2, symmetric, xs, ys);
             case GEMV_FIVE -> () -> Gemv.multiply(team, 2, a, false, xs, ys);
-            case RAGGED_QR ->
-                () -> {
-                    ragged.truncate(0);
-                    for (int j = 0; j < xs.size(); j++) {
-                        ragged.append(xs.get(j), 0);
-                    }
-                    ragged.q().transposedTimes(x2, weights);
-                    y2.fill((byte) 0);
-                    ragged.q().addTimes(1, weights, y2);
-                };
             case SYMV, SYMV_GENERATED -> () -> Symv.multiply(team, 2, symmetric, x1, y1);
             case SYMV_PAIR -> () -> Symv.multiply(team, 2, symmetric, x1, x2, y1, y2);
             case GEMV -> () -> Gemv.multiply(team, 0.3, a, false, x1, y1);

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,13 +26,14 @@ class GrowingQrTest extends KernelFixture {
     void coordinatesGiveBackTheVectorsInAnOrthonormalBasis(int rows, int steps) {
         Dense a = drifting(rows, 3 * steps);
         GrowingQr qr = basis(workers, rows, 3 * steps, 0, 0);
-        Matrix r = Matrix.allocate(arena, 3L * steps, 3L * steps), vectors = view(a);
+        Matrix vectors = view(a);
+        List<Coordinates> r = new ArrayList<>();
         for (long first = 0; first < 3L * steps; first += 3) {
-            qr.append(vectors.block(0, first, rows, 3), r.block(0, first, qr.rank() + 3L, 3));
+            r.addAll(qr.append(vectors.block(0, first, rows, 3)));
         }
         Dense q = settledBasis(qr, rows);
         assertResidual("QᵀQ", q.transpose().times(q), Dense.identity(qr.rank()), rows);
-        assertResidual("QR", q.times(Dense.of(r.block(0, 0, qr.rank(), 3L * steps))), a, PROMISED * a.norm());
+        assertResidual("QR", q.times(dense(r, qr.rank())), a, PROMISED * a.norm());
     }
 
     @ParameterizedTest
@@ -38,9 +41,9 @@ class GrowingQrTest extends KernelFixture {
     void zeroAndDependentVectorsAddNoDirectionAtAnyScale(double scale) {
         Dense a = Dense.of(50, 5, (i, j) -> scale * (j == 0 ? 0 : j == 3 ? i + 1 : j == 4 ? i * i : j == 1 ? i : 1));
         GrowingQr qr = basis(workers, 50, 5, 0, 0);
-        Matrix r = nans(5, 5);
-        assertThat(qr.append(view(a), r)).containsExactly(0, 1, 2, 2, 3);
-        Dense product = settledBasis(qr, 50).times(Dense.of(r.block(0, 0, 3, 5)).times(1 / scale));
+        List<Coordinates> r = qr.append(view(a));
+        assertThat(r).extracting(Coordinates::size).containsExactly(0, 1, 2, 2, 3);
+        Dense product = settledBasis(qr, 50).times(dense(r, 3).times(1 / scale));
         assertResidual(
                 "QR", product, a.times(1 / scale), PROMISED * a.times(1 / scale).norm());
     }
@@ -71,16 +74,18 @@ class GrowingQrTest extends KernelFixture {
     void projectingLeavesTheBasisAsItIsAndTruncatingForgetsTheNewest() {
         GrowingQr qr = basis(workers, 300, 4, 0, 0);
         Dense a = gaussian(300, 4), x = gaussian(300, 2);
-        qr.append(view(a), nans(4, 4));
+        qr.append(view(a));
         Dense before = settledBasis(qr, 300);
         qr.truncate(3);
-        Matrix out = nans(4, 2);
-        qr.project(view(x), out);
+        List<Coordinates> out = qr.project(view(x));
         Dense q = Dense.of(300, 3, before::get), squares = x.transpose().times(x);
         assertThat(qr.rank()).isEqualTo(3);
-        assertResidual("Qᵀx", Dense.of(out.block(0, 0, 3, 2)), q.transpose().times(x), x.norm());
+        assertResidual("Qᵀx", dense(out, 3), q.transpose().times(x), x.norm());
         assertResidual(
-                "xᵀx", Dense.of(out.block(3, 0, 1, 2)), Dense.of(1, 2, (_, j) -> squares.get(j, j)), squares.norm());
+                "xᵀx",
+                Dense.of(1, 2, (_, j) -> out.get(j).last()),
+                Dense.of(1, 2, (_, j) -> squares.get(j, j)),
+                squares.norm());
     }
 
     @Test
@@ -92,22 +97,18 @@ class GrowingQrTest extends KernelFixture {
     @ValueSource(doubles = {Double.NaN, Double.NEGATIVE_INFINITY})
     void anEntryThatIsNotFiniteIsRefused(double entry) {
         Matrix a = view(Dense.of(70, 2, (i, j) -> i == 69 && j == 1 ? entry : i + j));
-        assertThatThrownBy(() -> basis(workers, 70, 2, 0, 0).append(a, nans(2, 2)))
-                .isInstanceOf(PivotException.class);
+        assertThatThrownBy(() -> basis(workers, 70, 2, 0, 0).append(a)).isInstanceOf(PivotException.class);
     }
 
     private GrowingQr basis(Workers team, int rows, int written, int generated, int stored) {
-        // Memory full of NaN shows any entry that is read before it is written.
-        return new GrowingQr(
-                team,
-                (bytes, alignment) -> arena.allocate(bytes, alignment).fill((byte) -1),
-                new GrowingQr.Shape(rows, written, generated, stored));
+        return new GrowingQr(dirtyPad(team), new GrowingQr.Shape(rows, written, generated, stored));
     }
 
     /** Each step takes in a column of A plus half of the newest generated vector, and then the next generated one. */
     private Dense iterate(GrowingQr qr, Dense a) {
         int steps = a.columns();
-        Matrix vectors = view(a), r = Matrix.allocate(arena, 2L * steps, 2L * steps);
+        Matrix vectors = view(a);
+        List<Coordinates> r = new ArrayList<>(List.of(dirtyPad(workers).zeros(0)));
         for (int t = 0; t < steps; t++) {
             MemorySegment column = vectors.column(t);
             RandomStream stream = new RandomStream(1, 2, t);
@@ -115,7 +116,7 @@ class GrowingQrTest extends KernelFixture {
                 generatedRows.add(count);
                 stream.normals(scratch, first, out, count);
             };
-            int last = qr.queue(r.column(Math.max(0, 2 * t - 1)));
+            int last = qr.queue(r.getLast());
             RowBlock.Work work = block -> {
                 for (int i = 0; i < block.count(); i++) {
                     block.incoming(0)
@@ -125,9 +126,9 @@ class GrowingQrTest extends KernelFixture {
                                             + block.combination(last).get(i) / 2);
                 }
             };
-            qr.append(work, 1, _ -> 0, List.of(counted), r.block(0, 2L * t, qr.rank() + 2L, 2));
+            r.addAll(qr.append(work, 1, _ -> 0, List.of(counted)));
         }
-        return Dense.of(r);
+        return dense(r, 2 * steps);
     }
 
     private Dense drifting(int rows, int columns) {
@@ -142,9 +143,14 @@ class GrowingQrTest extends KernelFixture {
     }
 
     private Dense settledBasis(GrowingQr qr, int rows) {
-        qr.project(nans(rows, 0), nans(qr.rank() + 1, 0));
+        qr.project(nans(rows, 0));
+        Scratchpad pad = dirtyPad(workers);
         Matrix q = nans(rows, qr.rank());
-        qr.combine(view(Dense.identity(qr.rank())), q);
+        qr.combine(IntStream.range(0, qr.rank()).mapToObj(j -> pad.unit(j, 1)).toList(), q);
         return Dense.of(q);
+    }
+
+    private static Dense dense(List<Coordinates> columns, int rows) {
+        return Dense.of(rows, columns.size(), (i, j) -> columns.get(j).get(i));
     }
 }

@@ -110,4 +110,10 @@ abstract class KernelFixture {
     static Strip strip(MemorySegment segment) {
         return new Strip().at(segment, 0);
     }
+
+    /** Memory full of NaN shows any entry that is read before it is written. */
+    Scratchpad dirtyPad(Workers team) {
+        return new Scratchpad(
+                team, (bytes, alignment) -> arena.allocate(bytes, alignment).fill((byte) -1));
+    }
 }

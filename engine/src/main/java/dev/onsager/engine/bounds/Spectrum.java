@@ -1,6 +1,7 @@
 package dev.onsager.engine.bounds;
 
-import dev.onsager.engine.span.CoordinateList;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Scratchpad;
 import java.util.Arrays;
 import org.hipparchus.linear.EigenDecompositionSymmetric;
 import org.hipparchus.linear.MatrixUtils;
@@ -10,15 +11,22 @@ final class Spectrum {
     private Spectrum() {}
 
     /** ‖MᵀM − shift·I‖ for M given by columns. */
-    static double ofGram(CoordinateList columns, double shift) {
-        int size = columns.size();
-        double[][] gram = columns.gram();
-        double largest = 0;
-        for (int j = 0; j < size; j++) {
-            gram[j][j] -= shift;
-            largest = Math.max(
-                    largest, Arrays.stream(gram[j]).map(Math::abs).max().orElse(0));
+    static double ofGram(Scratchpad pad, CoordinateList columns, double shift) {
+        double[][] upper = CoordinateList.of(
+                        pad,
+                        columns.size(),
+                        j -> columns.dots(columns.get(j), j + 1).minus(pad.unit(j, shift)))
+                .toArrays();
+        double[][] gram = new double[upper.length][upper.length];
+        for (int j = 0; j < gram.length; j++) {
+            int column = j;
+            Arrays.setAll(gram[j], i -> upper[Math.max(i, column)][Math.min(i, column)]);
         }
+        double largest = Arrays.stream(upper)
+                .flatMapToDouble(Arrays::stream)
+                .map(Math::abs)
+                .max()
+                .orElse(0);
         if (largest == 0 || !Double.isFinite(largest)) {
             return largest;
         }

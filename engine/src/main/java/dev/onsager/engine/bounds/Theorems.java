@@ -17,9 +17,9 @@ import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.Bounds.Quantity;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Prediction;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.Scratchpad;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -122,7 +122,8 @@ public final class Theorems {
         } else {
             table.put(DELTA1, Math.sqrt(meanSquares[0]));
             table.put(DELTA2, Math.sqrt(meanSquares[1]));
-            table.put(CONDITION, Spectrum.ofGram(omega, 0) * Spectrum.ofGram(columns(this::inverseColumn), 0));
+            table.put(
+                    CONDITION, Spectrum.ofGram(pad, omega, 0) * Spectrum.ofGram(pad, columns(this::inverseColumn), 0));
             mismatch(table);
         }
         Optional<String> noConstants = lipschitz == null
@@ -229,7 +230,7 @@ public final class Theorems {
 
     /** ‖S − I‖ for S = Ω⁻ᵀRᵀRΩ⁻¹, with R given up to a scale. */
     private double covarianceError(CoordinateList r, double scale) {
-        return Spectrum.ofGram(columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
+        return Spectrum.ofGram(pad, columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
     }
 
     private Coordinates inverseColumn(int t) {

@@ -3,11 +3,11 @@ package dev.onsager.engine.evolution;
 import static org.hipparchus.util.MathArrays.ebeMultiply;
 import static org.hipparchus.util.MathArrays.ebeSubtract;
 
-import dev.onsager.engine.span.Basis;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.NotFinite;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.CoordinateQr;
+import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.PivotException;
+import dev.onsager.kernels.Scratchpad;
 import java.util.ArrayList;
 import java.util.List;
 import org.hipparchus.util.MathArrays;
@@ -21,12 +21,12 @@ final class Anderson {
     private final List<double[]> images = new ArrayList<>(), residuals = new ArrayList<>();
 
     private final Scratchpad pad;
-    private final Basis fit;
+    private final CoordinateQr fit;
     private final CoordinateList imageChanges;
 
     Anderson(Scratchpad pad) {
         this.pad = pad;
-        fit = new Basis(pad);
+        fit = new CoordinateQr(pad);
         imageChanges = new CoordinateList(pad);
     }
 
@@ -42,13 +42,13 @@ final class Anderson {
         imageChanges.truncate(0);
         try (var _ = pad.scope()) {
             for (int i = 1; i < images.size(); i++) {
-                var _ = fit.add(
+                var _ = fit.append(
                         pad.of(ebeMultiply(weights, ebeSubtract(residuals.get(i - 1), residuals.get(i)))), DEPENDENT);
                 imageChanges.add(pad.of(ebeSubtract(images.get(i - 1), images.get(i))));
             }
             Coordinates shares = fit.leastSquares(pad.of(ebeMultiply(weights, residual)), fit.size());
             return pad.of(image).minus(imageChanges.times(shares)).toArray();
-        } catch (NotFinite _) {
+        } catch (PivotException _) {
             return MathArrays.scale(Double.NaN, image);
         }
     }

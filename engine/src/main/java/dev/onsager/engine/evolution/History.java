@@ -2,10 +2,10 @@ package dev.onsager.engine.evolution;
 
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.result.Evolution;
-import dev.onsager.engine.span.Basis;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.CoordinateQr;
+import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.Scratchpad;
 
 /**
  * One direction's products on one population, in square-root form: an orthonormal basis of the operands, each member
@@ -31,7 +31,7 @@ final class History {
     final OnsagerTerms onsagerTerms;
 
     private final Scratchpad pad;
-    private final Basis basis, fit;
+    private final CoordinateQr basis, fit;
     /** Each operand has one private coordinate, ahead of the shared ones, which adds a ridge to Σ. */
     private final int privateCount;
 
@@ -51,9 +51,9 @@ final class History {
         gaussians = new CoordinateList(pad);
         gauges = new CoordinateList(pad);
         b = new CoordinateList(pad);
-        basis = new Basis(pad);
-        fit = new Basis(pad);
-        omega = imposed ? new CoordinateList(pad) : basis.factor;
+        basis = new CoordinateQr(pad);
+        fit = new CoordinateQr(pad);
+        omega = imposed ? new CoordinateList(pad) : basis.r();
         onsagerTerms = new OnsagerTerms(pad, omega);
     }
 
@@ -64,7 +64,7 @@ final class History {
             extended = extended.plus(pad.unit(operands.size(), ridge * extended.norm()));
         }
         operands.add(operand);
-        return basis.add(extended, negligible);
+        return basis.append(extended, negligible);
     }
 
     /** The newest diagonal entry of Ω. */
@@ -81,22 +81,19 @@ final class History {
     /** The weights b of this direction's first operands for which Ω·b is nearest to a response. */
     Coordinates weights(Coordinates response, int count) {
         while (fit.size() < count) {
-            var _ = fit.add(omega.get(fit.size()), UNWEIGHTED);
+            var _ = fit.append(omega.get(fit.size()), UNWEIGHTED);
         }
         return fit.leastSquares(response, count);
     }
 
     /** ⟨member, vector⟩ for each member of the basis. */
     Coordinates along(Coordinates vector) {
-        return basis.members.dots(extend(vector));
+        return basis.q().dots(extend(vector));
     }
 
     /** The combination of the basis's members with these weights. */
     Coordinates fromBasis(Coordinates weights) {
-        return basis.members
-                .times(weights)
-                .slice(privateCount, Integer.MAX_VALUE)
-                .times(1 / Math.sqrt(weight));
+        return basis.q().times(weights).slice(privateCount, Integer.MAX_VALUE).times(1 / Math.sqrt(weight));
     }
 
     /** ⟨z, vector⟩ for each of the opposite direction's Gaussian columns z, which live beside this one's operands. */

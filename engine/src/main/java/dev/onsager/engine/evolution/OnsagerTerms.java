@@ -1,10 +1,10 @@
 package dev.onsager.engine.evolution;
 
-import dev.onsager.engine.span.Basis;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.CoordinateQr;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
+import dev.onsager.kernels.Scratchpad;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -22,7 +22,7 @@ final class OnsagerTerms {
     /** A method with memory extends its last fit. This many serve as many methods that run side by side. */
     private static final int KEPT_FITS = 8;
 
-    private record Fit(BitSet columns, Basis basis) {
+    private record Fit(BitSet columns, CoordinateQr basis) {
         boolean isStartOf(IntPredicate wanted) {
             return IntStream.range(0, columns.length()).allMatch(s -> columns.get(s) == wanted.test(s));
         }
@@ -54,7 +54,7 @@ final class OnsagerTerms {
         for (int s = fit.columns.length(); s < count; s++) {
             if (dependsOn.test(s)) {
                 fit.columns.set(s);
-                var _ = fit.basis.add(omega.get(s), GrowingQr.NEGLIGIBLE);
+                var _ = fit.basis.append(omega.get(s), GrowingQr.NEGLIGIBLE);
                 singular |= fit.basis.pivot(fit.basis.size() - 1)
                         < SINGULAR * omega.get(s).norm();
             }
@@ -65,7 +65,7 @@ final class OnsagerTerms {
     }
 
     private Fit emptyFit() {
-        Fit fit = fits.size() < KEPT_FITS ? new Fit(new BitSet(), new Basis(pad)) : fits.getLast();
+        Fit fit = fits.size() < KEPT_FITS ? new Fit(new BitSet(), new CoordinateQr(pad)) : fits.getLast();
         fit.columns.clear();
         fit.basis.truncate(0);
         return fit;

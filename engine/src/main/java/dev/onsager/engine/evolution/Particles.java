@@ -1,12 +1,13 @@
 package dev.onsager.engine.evolution;
 
 import dev.onsager.engine.plan.Space;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.SobolColumn;
 import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
@@ -30,12 +31,12 @@ final class Particles {
     private final Scratchpad pad;
     private final CoordinateList lean;
 
-    Particles(Scratchpad pad, Space space, long count, boolean linear, SplittableRandom random) {
-        this.pad = pad;
+    Particles(Workspace workspace, Space space, long count, boolean linear, SplittableRandom random) {
+        pad = workspace.pad();
         this.space = space;
         this.random = random;
         lean = new CoordinateList(pad);
-        span = new Span(pad, layout(space, count, linear), this::gaussian, true);
+        span = new Span(workspace, layout(space, count, linear), this::gaussian, true);
         var _ = span.absorb(List.of(span.rows().constant(1)));
     }
 

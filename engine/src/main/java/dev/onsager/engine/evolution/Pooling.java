@@ -4,12 +4,12 @@ import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Evolution;
-import dev.onsager.engine.span.Basis;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.CoordinateQr;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.HeapVectors;
+import dev.onsager.kernels.Scratchpad;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,7 @@ final class Pooling {
                 outcomes.stream().map(outcome -> outcome.evolution(direction)).toList();
         int count = all.size();
         double[][] b = new double[plan.products(direction).size()][];
-        Basis basis = new Basis(pad);
+        CoordinateQr basis = new CoordinateQr(pad);
         for (int t = 0; t < b.length; t++) {
             double[] stacked = new double[(t + 1) * count];
             b[t] = new double[all.getFirst().bColumns()[t].length];
@@ -97,7 +97,7 @@ final class Pooling {
                 HeapVectors.addMultiple(1.0 / count, all.get(p).bColumns()[t], 0, b[t], 0, b[t].length);
             }
             try (var _ = pad.scope()) {
-                var _ = basis.add(pad.of(stacked), GrowingQr.NEGLIGIBLE);
+                var _ = basis.append(pad.of(stacked), GrowingQr.NEGLIGIBLE);
             }
         }
         return new Evolution(basis.triangle(), b);

@@ -18,10 +18,10 @@ import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Statistics;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -100,9 +100,11 @@ final class Population implements Interpretation {
     Population(Plan plan, Workspace workspace, Setting setting, SplittableRandom random) {
         this.plan = plan;
         this.setting = setting;
-        pad = new Scratchpad(workspace);
+        pad = workspace.pad();
         for (Space space : plan.spaces()) {
-            sides.put(space.length(), new Particles(pad, space, setting.particles(), setting.linear(), random.split()));
+            sides.put(
+                    space.length(),
+                    new Particles(workspace, space, setting.particles(), setting.linear(), random.split()));
         }
         plan.products().forEach((direction, products) -> {
             Particles from = side(direction.columns()), to = side(direction.rows());

@@ -6,11 +6,12 @@ import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.saddle.Unsolvable;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.Scratchpad;
 import java.util.Arrays;
+import java.util.List;
 import org.hipparchus.util.MathArrays;
 
 /**
@@ -143,7 +144,8 @@ final class SaddleEvolution implements FixedPoint.Equations {
         private double measure(Coordinates near, Column nearEntries) {
             Column rest = span().rows().sum(1, solution.get(), -1, nearEntries);
             nearEntries.release();
-            Coordinates measured = span().project(rest), change = measured.slice(0, measured.size() - 1);
+            Coordinates measured = span().rows().project(List.of(rest)).getFirst(),
+                    change = measured.slice(0, measured.size() - 1);
             double square = measured.last();
             if (!Double.isFinite(square)) {
                 // The coordinates stay as they were, so that the search can step back.

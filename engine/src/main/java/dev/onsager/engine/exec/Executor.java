@@ -16,6 +16,7 @@ import dev.onsager.engine.saddle.CustomSide;
 import dev.onsager.engine.saddle.FormulaSide;
 import dev.onsager.engine.saddle.Unsolvable;
 import dev.onsager.engine.span.NotFinite;
+import dev.onsager.kernels.PivotException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -124,8 +125,8 @@ public final class Executor {
                     .filter(track -> track.input(0).isVector() || interpretation.checksTrackedScalars())
                     .forEach(this::check);
             return true;
-        } catch (NotFinite | Unsolvable problem) {
-            if (diagnosis == null && (problem instanceof NotFinite || !inputsAreFinite())) {
+        } catch (NotFinite | PivotException | Unsolvable problem) {
+            if (diagnosis == null && (!(problem instanceof Unsolvable) || !inputsAreFinite())) {
                 return false;
             }
             throw diagnosis == null

@@ -2,7 +2,7 @@ package dev.onsager.engine.exec;
 
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.Workspace;
-import dev.onsager.engine.span.Scratchpad;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class JobRunner implements AutoCloseable {
     public <R> R compute(Function<Scratchpad, R> algebra) {
         caller = Thread.currentThread();
         try {
-            return algebra.apply(new Scratchpad(team));
+            return algebra.apply(team.pad());
         } finally {
             team.reset();
         }

@@ -1,12 +1,12 @@
 package dev.onsager.engine.matrix;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.span.Basis;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.CoordinateQr;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Scratchpad;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -38,7 +38,7 @@ public final class Coupling {
     final Scratchpad pad;
 
     private final Span operandSpan;
-    private final Basis basis;
+    private final CoordinateQr basis;
     /** The standard basis vectors before this one are in the span of Q, or among the fallbacks. */
     private long nextFallback;
     /** The next few of them, taken into the span ahead of need, and how many of those are used. */
@@ -50,8 +50,8 @@ public final class Coupling {
         this.direction = direction;
         this.operandSpan = operandSpan;
         this.pad = pad;
-        basis = new Basis(pad);
-        q = basis.members;
+        basis = new CoordinateQr(pad);
+        q = basis.q();
         f = new CoordinateList(pad);
         r = new CoordinateList(pad);
         z = new CoordinateList(pad);
@@ -62,12 +62,12 @@ public final class Coupling {
 
     /** Equation (8): qₜ is the operand's part orthogonal to the earlier q, or else that of a standard basis vector. */
     public Coordinates newDirection(Coordinates operand) {
-        boolean isNew = basis.add(operand, DEPENDENT);
+        boolean isNew = basis.append(operand, DEPENDENT);
         f.add(operand);
-        r.add(basis.factor.last());
+        r.add(basis.r().last());
         while (!isNew) {
             try (var _ = pad.scope()) {
-                isNew = basis.add(fallback(), Math.sqrt(DEPENDENT));
+                isNew = basis.append(fallback(), Math.sqrt(DEPENDENT));
             }
         }
         return q.last();

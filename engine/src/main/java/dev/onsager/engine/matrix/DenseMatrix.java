@@ -2,9 +2,9 @@ package dev.onsager.engine.matrix;
 
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.Dot;
-import dev.onsager.engine.span.Coordinates;
 import dev.onsager.engine.span.NotFinite;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.Coordinates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;

@@ -1,7 +1,7 @@
 package dev.onsager.engine.matrix;
 
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;

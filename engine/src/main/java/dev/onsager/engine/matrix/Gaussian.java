@@ -1,7 +1,7 @@
 package dev.onsager.engine.matrix;
 
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GaussianMatrix;
 import dev.onsager.kernels.Gemv;
 import dev.onsager.kernels.Matrix;

@@ -1,12 +1,12 @@
 package dev.onsager.engine.matrix;
 
 import dev.onsager.engine.rows.Column;
-import dev.onsager.engine.span.Basis;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.CoordinateQr;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
+import dev.onsager.kernels.Scratchpad;
 import java.util.List;
 import java.util.function.LongFunction;
 
@@ -16,7 +16,7 @@ import java.util.function.LongFunction;
  * a stored matrix.
  */
 public final class LazyMatrix implements Multiplier {
-    private record Known(Basis asked, CoordinateList answers) {}
+    private record Known(CoordinateQr asked, CoordinateList answers) {}
 
     private final Scratchpad pad;
     private final LongFunction<Span> spans;
@@ -25,8 +25,8 @@ public final class LazyMatrix implements Multiplier {
     public LazyMatrix(Scratchpad pad, LongFunction<Span> spans) {
         this.pad = pad;
         this.spans = spans;
-        forward = new Known(new Basis(pad), new CoordinateList(pad));
-        backward = new Known(new Basis(pad), new CoordinateList(pad));
+        forward = new Known(new CoordinateQr(pad), new CoordinateList(pad));
+        backward = new Known(new CoordinateQr(pad), new CoordinateList(pad));
     }
 
     @Override
@@ -51,13 +51,13 @@ public final class LazyMatrix implements Multiplier {
 
     private Coordinates times(Direction direction, Coordinates operand) {
         Known own = known(direction), opposite = known(direction.opposite());
-        if (own.asked.add(operand, GrowingQr.NEGLIGIBLE)) {
+        if (own.asked.append(operand, GrowingQr.NEGLIGIBLE)) {
             RandomMatrix matrix = direction.matrix();
             Coordinates g = spans.apply(direction.rows()).fresh().times(matrix.scale());
-            own.answers.add(matrix.ensemble()
-                    .lazyAnswer(own.asked.members.last(), g, opposite.asked.members, opposite.answers));
+            own.answers.add(
+                    matrix.ensemble().lazyAnswer(own.asked.q().last(), g, opposite.asked.q(), opposite.answers));
         }
-        Coordinates product = own.answers.times(own.asked.factor.last());
+        Coordinates product = own.answers.times(own.asked.r().last());
         // A solver may ask for many more products than there are directions.
         own.asked.truncate(own.answers.size());
         return product;

@@ -2,7 +2,7 @@ package dev.onsager.engine.matrix;
 
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
-import dev.onsager.engine.span.Coordinates;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Entrywise;
 import java.util.List;
 

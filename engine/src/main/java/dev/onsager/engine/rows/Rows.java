@@ -1,8 +1,8 @@
 package dev.onsager.engine.rows;
 
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Entrywise;
 import dev.onsager.kernels.GrowingQr;
-import dev.onsager.kernels.Matrix;
 import dev.onsager.kernels.MonotoneNewton;
 import dev.onsager.kernels.Panel;
 import dev.onsager.kernels.RowBlock;
@@ -12,7 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 
@@ -37,7 +37,7 @@ public final class Rows {
     public Rows(Workspace workspace, GrowingQr.Shape shape) {
         this.workspace = workspace;
         length = shape.rows();
-        basis = new GrowingQr(workspace.workers(), workspace, shape);
+        basis = new GrowingQr(workspace.pad(), shape);
         sums = new double[basis.parts()][0];
     }
 
@@ -105,7 +105,7 @@ public final class Rows {
     }
 
     /** The vector that has these coordinates in the basis. */
-    public Column combination(MemorySegment coordinates) {
+    public Column combination(Coordinates coordinates) {
         int index = basis.queue(coordinates);
         return define(new RowOperation(new Column(this)) {
             @Override
@@ -151,37 +151,30 @@ public final class Rows {
 
     public void flush() {
         if (!queue.isEmpty()) {
-            pass(List.of(), basis::run);
+            var _ = pass(List.of(), work -> {
+                basis.run(work);
+                return List.of();
+            });
         }
     }
 
-    /** How many passes have read the basis. */
-    public long passes() {
-        return basis.passes();
-    }
-
-    public int rank() {
-        return basis.rank();
-    }
-
-    public void truncate(int rank) {
-        basis.truncate(rank);
+    /** For its rank, to truncate it, and to count its passes. Passes themselves must go through this class. */
+    public GrowingQr basis() {
+        return basis;
     }
 
     /** Runs {@link GrowingQr#append} as the next pass, and releases the vectors. A scale may read that pass's sums. */
-    public int[] append(List<Column> vectors, IntToDoubleFunction scales, List<Source> sources, Matrix out) {
-        int[][] ranks = new int[1][];
+    public List<Coordinates> append(List<Column> vectors, IntToDoubleFunction scales, List<Source> sources) {
         IntToDoubleFunction afterMerging = j -> {
             merge();
             return scales.applyAsDouble(j);
         };
-        pass(vectors, work -> ranks[0] = basis.append(work, vectors.size(), afterMerging, sources, out));
-        return ranks[0];
+        return pass(vectors, work -> basis.append(work, vectors.size(), afterMerging, sources));
     }
 
     /** Runs {@link GrowingQr#project} as the next pass, and releases the vectors. */
-    public void project(List<Column> vectors, Matrix out) {
-        pass(vectors, work -> basis.project(work, out));
+    public List<Coordinates> project(List<Column> vectors) {
+        return pass(vectors, work -> basis.project(work, vectors.size()));
     }
 
     void released(Column column) {
@@ -216,7 +209,7 @@ public final class Rows {
         return freed;
     }
 
-    private void pass(List<Column> incoming, Consumer<RowBlock.Work> runner) {
+    private List<Coordinates> pass(List<Column> incoming, Function<RowBlock.Work, List<Coordinates>> runner) {
         for (int i = 0; i < incoming.size(); i++) {
             handOver(incoming.get(i), i);
         }
@@ -231,9 +224,10 @@ public final class Rows {
                 reductions.get(i).start(sums[part]);
             }
         }
-        runner.accept(rows -> run(operations, rows));
+        List<Coordinates> found = runner.apply(rows -> run(operations, rows));
         merge();
         freed.forEach(workspace::giveBack);
+        return found;
     }
 
     private void handOver(Column vector, int index) {

@@ -1,5 +1,6 @@
 package dev.onsager.engine.rows;
 
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,13 +29,20 @@ public final class Workspace implements SegmentAllocator, AutoCloseable {
     private final MemorySegment ownSlab = arena.allocate(OWN_BYTES, 64);
     private MemorySegment slab = ownSlab;
     private long slabUsed;
+    private Scratchpad pad;
 
     public Workspace(int threads, MemoryPool pool, BooleanSupplier cancelled) {
         workers = Workers.of(threads);
         workers.stopWhen(cancelled);
         this.pool = pool;
+        pad = new Scratchpad(workers, this);
         blocks = new Block[threads];
         Arrays.setAll(blocks, _ -> new Block(arena));
+    }
+
+    /** For the coordinates of one trial or population. It lasts until {@link #reset}. */
+    public Scratchpad pad() {
+        return pad;
     }
 
     public Workers workers() {
@@ -64,6 +72,7 @@ public final class Workspace implements SegmentAllocator, AutoCloseable {
         borrowed.clear();
         slab = ownSlab;
         slabUsed = 0;
+        pad = new Scratchpad(workers, this);
     }
 
     @Override

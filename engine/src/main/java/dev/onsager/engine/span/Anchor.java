@@ -2,6 +2,9 @@ package dev.onsager.engine.span;
 
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.Scratchpad;
 
 /**
  * An earlier operand of a converging method, whose coordinates are known. The next operand is almost in the span, but its
@@ -22,7 +25,7 @@ final class Anchor {
         return coordinates.last();
     }
 
-    /** The operand less the anchor, with its own reference. */
+    /** The operand less the anchor, with a reference of its own. */
     Column offset(Column operand) {
         return vector.isEmpty() ? operand.retain() : operand.rows().sum(1, operand, -1, vector.get());
     }

@@ -2,7 +2,7 @@ package dev.onsager.engine.span;
 
 /** A vector holds NaN, or is too large to square. The executor then finds out where that began. */
 public final class NotFinite extends RuntimeException {
-    NotFinite() {
+    private NotFinite() {
         super(null, null, false, false);
     }
 

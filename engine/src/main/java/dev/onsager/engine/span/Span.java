@@ -4,9 +4,10 @@ import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
-import dev.onsager.kernels.Matrix;
-import dev.onsager.kernels.PivotException;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,12 +64,12 @@ public final class Span {
      * @param gaussians the source of each fresh Gaussian vector, by its number
      * @param matched whether each of them must enter the span after all operands before it
      */
-    public Span(Scratchpad pad, Layout layout, IntFunction<Source> gaussians, boolean matched) {
-        this.pad = pad;
+    public Span(Workspace workspace, Layout layout, IntFunction<Source> gaussians, boolean matched) {
+        pad = workspace.pad();
         this.layout = layout;
         this.gaussians = gaussians;
         this.matched = matched;
-        rows = new Rows(pad.workspace, layout.shape);
+        rows = new Rows(workspace, layout.shape);
         spares = new CoordinateList(pad);
     }
 
@@ -78,24 +79,16 @@ public final class Span {
 
     /** Queues the vector that has these coordinates. */
     public Column realise(Coordinates coordinates) {
-        return rows.combination(coordinates.entries());
+        return rows.combination(coordinates);
     }
 
-    /** A standard Gaussian vector that is independent of all that came before. Its last coordinate is its new part. */
+    /** A standard Gaussian vector that is independent of all that came before. Its last coordinate is its new part. Valid until the span next grows. */
     public Coordinates fresh() {
         if (nextSpare == spares.size()) {
             append(List.of(), _ -> 0, 1);
         }
         gaussiansUsed++;
-        Coordinates next = spares.get(nextSpare++);
-        return next.copy(0, next.size());
-    }
-
-    /** The coordinates of a vector's projection, followed by its squared length. The span stays as it is. */
-    public Coordinates project(Column vector) {
-        Coordinates measured = pad.blank(rows.rank() + 1);
-        rows.project(List.of(vector), Matrix.of(measured.entries(), measured.size(), 1, measured.size()));
-        return measured;
+        return spares.get(nextSpare++);
     }
 
     /**
@@ -103,9 +96,9 @@ public final class Span {
      * so this may take a pass.
      */
     public Column realiseExactly(Coordinates coordinates) {
-        if (settled < rows.rank()) {
-            settled = rows.rank();
-            rows.project(List.of(), Matrix.of(pad.blank(0).entries(), settled + 1L, 0, settled + 1L));
+        if (settled < rows.basis().rank()) {
+            settled = rows.basis().rank();
+            var _ = rows.project(List.of());
         }
         return realise(coordinates);
     }
@@ -183,36 +176,22 @@ public final class Span {
     /** Returns the rank. */
     private int dropMatchedSpares() {
         if (matched || nextSpare == spares.size()) {
-            rows.truncate(rows.rank() - (spares.size() - nextSpare));
+            rows.basis().truncate(rows.basis().rank() - (spares.size() - nextSpare));
             spares.truncate(0);
             nextSpare = 0;
         }
-        return rows.rank();
+        return rows.basis().rank();
     }
 
     private List<Coordinates> append(List<Column> vectors, IntToDoubleFunction scales, int leastSpares) {
-        int rank = dropMatchedSpares(), ready = spares.size() - nextSpare;
+        var _ = dropMatchedSpares();
+        int ready = spares.size() - nextSpare;
         int wanted = Math.max(leastSpares, Math.min(layout.spares, layout.shape.generated() - gaussiansUsed));
         List<Source> sources = IntStream.range(ready, wanted)
                 .mapToObj(i -> gaussians.apply(gaussiansUsed + i))
                 .toList();
-        int count = vectors.size() + sources.size(), height = rank + count;
-        Coordinates all = pad.blank(height * count);
-        int[] ranks;
-        try {
-            ranks = rows.append(vectors, scales, sources, Matrix.of(all.entries(), height, count, height));
-        } catch (PivotException _) {
-            throw new NotFinite();
-        }
-        List<Coordinates> found = new ArrayList<>();
-        for (int j = 0; j < count; j++) {
-            Coordinates column = all.slice(j * height, j * height + ranks[j]);
-            if (j < vectors.size()) {
-                found.add(column);
-            } else {
-                spares.add(column);
-            }
-        }
-        return found;
+        List<Coordinates> found = rows.append(vectors, scales, sources);
+        found.subList(vectors.size(), found.size()).forEach(spares::add);
+        return found.subList(0, vectors.size());
     }
 }

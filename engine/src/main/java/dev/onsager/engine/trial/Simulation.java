@@ -22,12 +22,12 @@ import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.saddle.SaddleSolver;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
-import dev.onsager.engine.span.Scratchpad;
 import dev.onsager.engine.span.Span;
 import dev.onsager.engine.trial.Streams.Purpose;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Source;
 import dev.onsager.kernels.Strip;
 import java.lang.foreign.MemorySegment;
@@ -57,7 +57,7 @@ public final class Simulation implements Interpretation {
             Map<String, Evolution> own,
             @Nullable Map<String, Evolution> comparison) {}
 
-    public final Scratchpad pad;
+    private final Scratchpad pad;
 
     private final Setting setting;
     private final Plan plan;
@@ -79,11 +79,11 @@ public final class Simulation implements Interpretation {
         this.tracked = tracked;
         plan = setting.plan();
         streams = new Streams(seed, trial);
-        pad = new Scratchpad(workspace);
+        pad = workspace.pad();
         for (Space space : plan.spaces()) {
             int owner = spans.size();
             IntFunction<Source> gaussians = index -> streams.of(Purpose.LAZY, owner, index)::normals;
-            spans.put(space.length(), new Span(pad, setting.footprint().layout(space), gaussians, false));
+            spans.put(space.length(), new Span(workspace, setting.footprint().layout(space), gaussians, false));
         }
     }
 

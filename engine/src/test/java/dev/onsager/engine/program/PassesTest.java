@@ -19,10 +19,10 @@ import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.Workspace;
-import dev.onsager.engine.span.CoordinateList;
-import dev.onsager.engine.span.Coordinates;
 import dev.onsager.engine.trial.Footprint;
 import dev.onsager.engine.trial.Simulation;
+import dev.onsager.kernels.CoordinateList;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;
@@ -67,8 +67,8 @@ class PassesTest {
                     () -> new Simulation(setting, workspace, 1, 0, (_, _) -> {}),
                     _ -> {},
                     (simulation, _) -> List.of(
-                            simulation.span(N).rows().passes(),
-                            simulation.span(D).rows().passes()));
+                            simulation.span(N).rows().basis().passes(),
+                            simulation.span(D).rows().basis().passes()));
             assertThat(passes).containsOnly((long) STEPS);
         }
     }

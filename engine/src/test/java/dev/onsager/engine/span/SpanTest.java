@@ -1,12 +1,12 @@
 package dev.onsager.engine.span;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
+import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.RandomStream;
 import java.lang.foreign.ValueLayout;
@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hipparchus.util.MathArrays;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,8 +28,7 @@ class SpanTest {
         try (MemoryPool pool = new MemoryPool(1L << 30);
                 Workspace workspace = new Workspace(2, pool, () -> false)) {
             Span.Layout layout = new Span.Layout(new GrowingQr.Shape(length, 80, 30, kept), 40, 2, 2, 0);
-            Span span =
-                    new Span(new Scratchpad(workspace), layout, index -> new RandomStream(1, 0, index)::normals, false);
+            Span span = new Span(workspace, layout, index -> new RandomStream(1, 0, index)::normals, false);
             Rows rows = span.rows();
             SplittableRandom random = new SplittableRandom(length);
             List<double[]> vectors = new ArrayList<>();
@@ -44,7 +42,7 @@ class SpanTest {
                         List.of(span.absorbOperands(List.<Column[]>of(pair)).getFirst()));
                 vectors.addAll(List.of(entries(first), entries(second)));
                 if (step % 3 != 0) {
-                    coordinates.add(span.fresh());
+                    coordinates.add(span.fresh().times(1));
                     vectors.add(
                             entries(rows.generate(new RandomStream(1, 0, vectors.size() - 2L * (step + 1))::normals)));
                 }
@@ -64,20 +62,6 @@ class SpanTest {
                                     * MathArrays.safeNorm(vectors.get(j)));
                 }
             }
-        }
-    }
-
-    @Test
-    void coordinatesCannotBeReadAfterTheirScope() {
-        try (MemoryPool pool = new MemoryPool(1L << 30);
-                Workspace workspace = new Workspace(1, pool, () -> false)) {
-            Scratchpad pad = new Scratchpad(workspace);
-            Coordinates outer = pad.of(1, 2), inner;
-            try (var _ = pad.scope()) {
-                inner = pad.zeros(100_000).plus(outer);
-            }
-            assertThat(pad.of(3, 4).plus(outer).toArray()).containsExactly(4, 6);
-            assertThatIllegalStateException().isThrownBy(inner::norm);
         }
     }
 

@@ -1,26 +1,29 @@
-package dev.onsager.engine.span;
+package dev.onsager.kernels;
 
-import dev.onsager.engine.rows.Workspace;
-import dev.onsager.kernels.RandomStream;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of one trial's or population's {@link Coordinates}. Each result takes the next free place, and closing a
- * scope frees all that was made inside it. What must last longer goes into a {@link CoordinateList}.
+ * The off-heap memory of {@link Coordinates}. Each result takes the next free place, and closing a scope frees all that was
+ * made inside it, so a loop needs no more memory than one of its turns. What must last longer goes into a {@link
+ * CoordinateList}. Not for use by two threads at once, and neither is anything made from it.
  */
 public final class Scratchpad {
-    final Workspace workspace;
+    private static final long LEAST_BYTES = 1 << 14;
+
+    final Workers workers;
+    final SegmentAllocator allocator;
 
     private MemorySegment memory = MemorySegment.NULL;
     private long used;
     private Scope current = new Scope(null);
     final Scope outermost = current;
 
-    /** A stretch of work whose coordinates are not needed after it. */
+    /** A stretch of work whose coordinates are not needed after it. Scopes must close in the reverse order of opening. */
     public final class Scope implements AutoCloseable {
         private final @Nullable Scope outer;
         private final long sizeBefore = memory.byteSize(), usedBefore = used;
@@ -32,6 +35,9 @@ public final class Scratchpad {
 
         @Override
         public void close() {
+            if (!equals(current)) {
+                throw new IllegalStateException("only the innermost open scope can be closed");
+            }
             closed = true;
             // Memory that was taken since holds nothing from before.
             used = memory.byteSize() == sizeBefore ? usedBefore : 0;
@@ -39,27 +45,51 @@ public final class Scratchpad {
         }
     }
 
-    public Scratchpad(Workspace workspace) {
-        this.workspace = workspace;
+    /**
+     * Creates an empty scratchpad.
+     *
+     * @param workers the threads and working space for everything made from it
+     * @param allocator gives off-heap memory that those threads may use, and may be called from them; it need not be zeroed
+     */
+    public Scratchpad(Workers workers, SegmentAllocator allocator) {
+        this.workers = workers;
+        this.allocator = allocator;
     }
 
+    /** {@return a new innermost scope} */
     public Scope scope() {
         current = new Scope(current);
         return current;
     }
 
+    /**
+     * {@return a vector of zeros}
+     *
+     * @param size how many
+     */
     public Coordinates zeros(int size) {
         Coordinates zeros = blank(size);
         zeros.entries().fill((byte) 0);
         return zeros;
     }
 
+    /**
+     * {@return a copy of some numbers}
+     *
+     * @param entries the numbers
+     */
     public Coordinates of(double... entries) {
         Coordinates copy = blank(entries.length);
         MemorySegment.copy(entries, 0, copy.entries(), ValueLayout.JAVA_DOUBLE, 0, entries.length);
         return copy;
     }
 
+    /**
+     * {@return a vector from a formula}
+     *
+     * @param size its length
+     * @param entry gives each entry from its place, and is called in order
+     */
     public Coordinates generate(int size, IntToDoubleFunction entry) {
         Coordinates result = blank(size);
         MemorySegment entries = result.entries();
@@ -69,23 +99,36 @@ public final class Scratchpad {
         return result;
     }
 
-    /** The vector that is {@code value} at one place. */
+    /**
+     * {@return a vector that is 0 but for its last entry}
+     *
+     * @param place of that entry
+     * @param value that entry
+     */
     public Coordinates unit(int place, double value) {
-        return of(value).shifted(place);
+        Coordinates unit = zeros(place + 1);
+        unit.entries().setAtIndex(ValueLayout.JAVA_DOUBLE, place, value);
+        return unit;
     }
 
-    /** The first standard normals of a stream. */
+    /**
+     * {@return the first standard normals of a stream}
+     *
+     * @param stream the stream
+     * @param size how many
+     */
     public Coordinates normals(RandomStream stream, int size) {
         Coordinates normals = blank(size);
-        stream.normals(workspace.workers(), normals.entries());
+        stream.normals(workers, normals.entries());
         return normals;
     }
 
     Coordinates blank(int size) {
         long bytes = (long) size * Double.BYTES;
         if (used + bytes >= memory.byteSize()) {
-            memory = workspace.allocate(
-                    4 * Long.highestOneBit(Math.max(Math.max(bytes, memory.byteSize() / 2), 4096)), 64);
+            memory = allocator.allocate(
+                    Math.max(LEAST_BYTES, 2 * Long.highestOneBit(Math.max(2 * bytes, memory.byteSize()))), 64);
+            Checks.offHeap("the allocator's memory", memory);
             used = 0;
         }
         MemorySegment entries = memory.asSlice(used, bytes);

@@ -4,7 +4,9 @@ import dev.onsager.engine.ArraySink.Array;
 import dev.onsager.engine.ArraySink.Part;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Coupling;
+import dev.onsager.engine.matrix.DenseMatrix;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.span.Span;
@@ -16,7 +18,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /** Hands a trial's arrays to a sink. Those that exist only as coordinates are formed a column at a time. */
-record Export(ArraySink sink, Plan plan) {
+record Export(ArraySink sink, Plan plan, Storage storage) {
     private static final int MAX_MATRIX_SIZE = 8192;
 
     @FunctionalInterface
@@ -41,9 +43,11 @@ record Export(ArraySink sink, Plan plan) {
     /** Passes on the arrays that are complete only at the end. */
     void finish(Simulation simulation) {
         simulation.couplings().forEach(coupling -> coupling(simulation, coupling));
-        simulation.storedMatrices().forEach((matrix, entries) -> {
-            if (Math.max(matrix.rows(), matrix.columns()) <= MAX_MATRIX_SIZE) {
-                small(new Array(matrix.name(), Part.MATRIX, matrix.rows(), matrix.columns()), entries::get);
+        simulation.matrices().forEach((matrix, held) -> {
+            if (storage == Storage.STORED
+                    && held instanceof DenseMatrix dense
+                    && Math.max(matrix.rows(), matrix.columns()) <= MAX_MATRIX_SIZE) {
+                small(new Array(matrix.name(), Part.MATRIX, matrix.rows(), matrix.columns()), dense.entries()::get);
             }
         });
     }
@@ -67,7 +71,7 @@ record Export(ArraySink sink, Plan plan) {
     private void vectors(Simulation simulation, Array array, double scale, CoordinateList coordinates) {
         Span span = simulation.span(array.rows());
         for (int t = 0; sink.wants(array.part()) && t < coordinates.size(); t++) {
-            try (ColumnVariable column = new ColumnVariable(span.realiseExactly(coordinates.get(t)))) {
+            try (var column = new ColumnVariable(span.realiseExactly(coordinates.get(t)))) {
                 sink.accept(
                         array,
                         t,

@@ -66,7 +66,8 @@ final class Trials {
         Simulation.Setting setting = new Simulation.Setting(plan, footprint, own, coupled ? comparison : null);
         return runner.run(count, footprint.bytes(), listener, (index, workspace, progress) -> {
             int trial = first + index;
-            Export export = trial == 0 && options.arrays() != null ? new Export(options.arrays(), plan) : null;
+            Export export =
+                    trial == 0 && options.arrays() != null ? new Export(options.arrays(), plan, storage()) : null;
             return Executor.run(
                     plan,
                     workspace,

@@ -82,7 +82,8 @@ final class Suite {
                     Workload.of(SIMULATE, "ista").size(1e7),
                     Workload.of(SIMULATE, "ista").size(1e3).trials(5000),
                     Workload.of(SIMULATE, "ista").size(1e4).matrix(STORED),
-                    Workload.of(SIMULATE, "rate-network").size(1e4).set("T", 300),
+                    Workload.of(SIMULATE, "rate-network").size(2e4).set("T", 300),
+                    Workload.of(SIMULATE, "sk-tap").set("beta", 3).size(2e4).set("T", 300),
                     Workload.of(PREDICT, "rate-network").set("T", 300).particles(1 << 15)));
         }
         return all.stream().map(quick ? Entry::of : Entry::threaded).toList();

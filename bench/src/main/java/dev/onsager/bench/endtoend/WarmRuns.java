@@ -82,12 +82,18 @@ final class WarmRuns implements AutoCloseable {
                 entry.limit());
     }
 
-    private static double target(Workload workload, Storage storage) {
-        return switch (workload.run()) {
-            case PREDICT -> 5;
-            case SIMULATE -> workload.solves() ? 2 : 4;
-            case COUPLE -> storage == Storage.LAZY ? 5 : 4;
-        };
+    private double target(Workload workload, Storage storage) {
+        double steps = workload.program().parameters().getOrDefault("T", 0.0);
+        if (threads == 1 || workload.solves()) {
+            return 2;
+        }
+        if (workload.run() == Run.PREDICT) {
+            return 5;
+        }
+        if (steps > 30) {
+            return workload.run() == Run.SIMULATE ? 3 : 2;
+        }
+        return storage == Storage.LAZY ? 6 : 4;
     }
 
     Scaling.Row scale(Scaling pair) {

@@ -143,7 +143,7 @@ final class Population implements Interpretation {
             return entries::mean;
         }
         // Each particle gets a random weight, the same in every mean, so that related means stray together.
-        try (ColumnVariable weights = new ColumnVariable(
+        try (var weights = new ColumnVariable(
                 rows.generate(new RandomStream(probe.stream(), -2, mean.input(0).length())::normals))) {
             Dot weighted = rows.dot(weights.get(), vector);
             Statistics ofWeights = rows.statistics(weights.get());
@@ -178,7 +178,7 @@ final class Population implements Interpretation {
             return Draws.fromUniforms(draw, rows(length), side.uniforms());
         }
         try (var _ = pad.scope();
-                ColumnVariable standard = new ColumnVariable(side.span().realise(side.matchedGaussian()))) {
+                var standard = new ColumnVariable(side.span().realise(side.matchedGaussian()))) {
             return Draws.withMoments(draw, standard.get());
         }
     }
@@ -259,9 +259,6 @@ final class Population implements Interpretation {
             return solution;
         }
     }
-
-    @Override
-    public void track(Node track, Column[] values) {}
 
     private Particles side(long length) {
         return Objects.requireNonNull(sides.get(length));

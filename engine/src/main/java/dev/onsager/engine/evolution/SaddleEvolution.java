@@ -121,9 +121,9 @@ final class SaddleEvolution implements FixedPoint.Equations {
             Coordinates guess = own.fromBasis(along.last());
             Column guessed = span().realise(guess);
             Dot rise;
-            try (ColumnVariable m = new ColumnVariable(span().realise(centre));
-                    ColumnVariable point = new ColumnVariable();
-                    ColumnVariable difference = new ColumnVariable()) {
+            try (var m = new ColumnVariable(span().realise(centre));
+                    var point = new ColumnVariable();
+                    var difference = new ColumnVariable()) {
                 solution.set(side.resolve(point.set(rows.sum(1, m.get(), spread, noise.get())), weight, 0));
                 difference.set(
                         width == spread

@@ -17,8 +17,8 @@ public final class Draws {
         if (draw.law() == Law.UNIFORM) {
             return rows.generate(uniforms);
         }
-        try (ColumnVariable uniform = new ColumnVariable(rows.generate(uniforms));
-                ColumnVariable probability = new ColumnVariable(rows.constant(draw.probability()))) {
+        try (var uniform = new ColumnVariable(rows.generate(uniforms));
+                var probability = new ColumnVariable(rows.constant(draw.probability()))) {
             return rows.apply(Entrywise.LESS, uniform.get(), probability.get());
         }
     }

@@ -265,7 +265,7 @@ public final class Executor {
                     processes.length == 1 ? processes[0].retain() : rows.sum(1, processes[0], -1, processes[1]);
             trackedSquares.put(value, rows.dot(measured, measured));
             measured.release();
-            interpretation.track(track, processes);
+            interpretation.track((Operation.Track) track.operation(), processes);
         }
     }
 

@@ -36,11 +36,13 @@ public interface Interpretation {
     DoubleSupplier mean(Node mean, Column vector);
 
     /** Whether a tracked scalar that is not finite ends the run. */
-    boolean checksTrackedScalars();
+    default boolean checksTrackedScalars() {
+        return true;
+    }
 
     /** Sees each vector of the first process. */
     default void observe(Node vector, Column entries) {}
 
     /** Sees a tracked vector in each process. */
-    void track(Node track, Column[] values);
+    default void track(Operation.Track track, Column[] values) {}
 }

@@ -12,11 +12,6 @@ import java.util.function.LongFunction;
 /** A matrix whose entries all exist: stored, streamed from their generator, or the user's own. */
 public record DenseMatrix(Ensemble.DenseEntries entries, LongFunction<Span> spans) implements Multiplier {
     @Override
-    public boolean needsCoordinates() {
-        return false;
-    }
-
-    @Override
     public Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates) {
         List<Column> operands = new ArrayList<>(columns);
         if (coordinates.isEmpty()) {

@@ -27,7 +27,7 @@ public record Goe() implements Ensemble {
 
     @Override
     public double storedDoubles(double rows, double columns) {
-        return rows > 0x1p29 ? rows * rows / 2 : (double) Symmetric.packedLength((long) rows);
+        return rows * (rows + 1) / 2;
     }
 
     @Override

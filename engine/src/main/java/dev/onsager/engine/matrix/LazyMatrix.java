@@ -30,11 +30,6 @@ public final class LazyMatrix implements Multiplier {
     }
 
     @Override
-    public boolean needsCoordinates() {
-        return true;
-    }
-
-    @Override
     public Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates) {
         return new Products(
                 List.of(),

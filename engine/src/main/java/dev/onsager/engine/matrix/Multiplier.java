@@ -15,10 +15,7 @@ public interface Multiplier {
      */
     record Products(List<Column> ofColumns, List<Coordinates> ofCoordinates) {}
 
-    /** Whether it needs its operands in the span, and so takes no columns. */
-    boolean needsCoordinates();
-
-    /** Multiplies columns, whose references it takes over, and vectors of the span. */
+    /** Multiplies columns, whose references it takes over, and vectors of the span. A lazy matrix takes only the latter. */
     Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates);
 
     /** Multiplies one column, which stays the caller's. */
@@ -27,7 +24,7 @@ public interface Multiplier {
     /** Xv, and XᵀDXv for a diagonal D. */
     default Column[] thereAndBack(Direction direction, Column weights, Column v) {
         Column there = times(direction, v);
-        try (ColumnVariable weighted = new ColumnVariable(there.rows().apply(Entrywise.MULTIPLY, weights, there))) {
+        try (var weighted = new ColumnVariable(there.rows().apply(Entrywise.MULTIPLY, weights, there))) {
             return new Column[] {there, times(direction.opposite(), weighted.get())};
         }
     }

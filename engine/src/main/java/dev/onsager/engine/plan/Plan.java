@@ -32,6 +32,7 @@ public final class Plan {
     private final Map<Direction, List<Node>> products = new LinkedHashMap<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
     private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
+    private final boolean debiases;
     private final Dependence dependence;
     private final Set<Node> operands = new HashSet<>();
 
@@ -42,7 +43,8 @@ public final class Plan {
         steps = Schedule.of(nodes, List.of());
         nodes.forEach(this::note);
         countLiveVectors();
-        dependence = new Dependence(debiases() ? nodes : List.of());
+        debiases = nodes.stream().anyMatch(Plan::isDebiased);
+        dependence = new Dependence(debiases ? nodes : List.of());
     }
 
     /** The plan of the operations written before one. */
@@ -135,7 +137,7 @@ public final class Plan {
     }
 
     public boolean debiases() {
-        return nodes.stream().anyMatch(Plan::isDebiased);
+        return debiases;
     }
 
     private boolean hasGivenMatrix() {

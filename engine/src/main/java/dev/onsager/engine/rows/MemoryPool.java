@@ -8,6 +8,9 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 
 /**
@@ -17,6 +20,9 @@ import java.util.function.Predicate;
 public final class MemoryPool implements AutoCloseable {
     /** Long columns start at different offsets within this many bytes, so that a block of rows spreads over the cache. */
     private static final int STAGGER = 1 << 16;
+
+    /** Java fills new memory with zeros and ignores interrupts meanwhile, so from this size another thread does it. */
+    private static final long SLOW_BYTES = 1L << 30;
 
     private static final class SizeClass {
         @SuppressWarnings("MustBeClosedChecker") // Closed when the class is dropped.
@@ -83,9 +89,16 @@ public final class MemoryPool implements AutoCloseable {
             offset = bytes < 16 * STAGGER ? 0 : found.count * 8512L % STAGGER;
         }
         // Outside the lock, so that threads touch their fresh pages side by side.
+        CompletableFuture<MemorySegment> buffer = CompletableFuture.supplyAsync(
+                () -> sizeClass.arena.allocate(bytes + offset, 64).asSlice(offset),
+                bytes < SLOW_BYTES ? Runnable::run : Thread.ofPlatform().daemon()::start);
         try {
-            return sizeClass.arena.allocate(bytes + offset, 64).asSlice(offset);
-        } catch (OutOfMemoryError refused) {
+            return buffer.get();
+        } catch (InterruptedException _) {
+            var _ = buffer.thenAccept(this::give);
+            Thread.currentThread().interrupt();
+            throw new CancellationException("cancelled");
+        } catch (ExecutionException refused) {
             synchronized (this) {
                 held -= bytes;
                 sizeClass.count--;

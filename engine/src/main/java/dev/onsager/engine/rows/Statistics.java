@@ -31,10 +31,6 @@ public final class Statistics extends Reduction {
         return total(GREATEST);
     }
 
-    public double largestMagnitude() {
-        return Math.max(-least(), greatest());
-    }
-
     @Override
     int run(Block block) {
         block.strip(column).addStatistics(block.scratch, block.count, block.sums, at);

@@ -19,10 +19,10 @@ final class Convexity {
     private Convexity() {}
 
     static void require(Rows rows, String name, Function<Column, Column[]> derivatives) {
-        try (ColumnVariable low = new ColumnVariable(cubedNormals(rows, 0));
-                ColumnVariable high = new ColumnVariable(cubedNormals(rows, 1));
-                ColumnVariable fall = new ColumnVariable();
-                ColumnVariable slack = new ColumnVariable()) {
+        try (var low = new ColumnVariable(cubedNormals(rows, 0));
+                var high = new ColumnVariable(cubedNormals(rows, 1));
+                var fall = new ColumnVariable();
+                var slack = new ColumnVariable()) {
             high.set(rows.apply(Entrywise.ABS, high.get()));
             high.update(1, 1, low.get());
             Column[] below = derivatives.apply(low.get());
@@ -46,9 +46,8 @@ final class Convexity {
     }
 
     private static Column cubedNormals(Rows rows, int stream) {
-        try (ColumnVariable normals = new ColumnVariable(rows.generate(new RandomStream(0, -1, stream)::normals));
-                ColumnVariable squares =
-                        new ColumnVariable(rows.apply(Entrywise.MULTIPLY, normals.get(), normals.get()))) {
+        try (var normals = new ColumnVariable(rows.generate(new RandomStream(0, -1, stream)::normals));
+                var squares = new ColumnVariable(rows.apply(Entrywise.MULTIPLY, normals.get(), normals.get()))) {
             return rows.apply(Entrywise.MULTIPLY, squares.get(), normals.get());
         }
     }

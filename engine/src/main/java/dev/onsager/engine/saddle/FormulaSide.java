@@ -48,7 +48,7 @@ public final class FormulaSide implements ConvexSide {
         this.conjugate = conjugate;
         this.evaluator = evaluator;
         Convexity.require(rows, formula.name(), this::derivatives);
-        try (ColumnVariable zero = new ColumnVariable(rows.constant(0))) {
+        try (var zero = new ColumnVariable(rows.constant(0))) {
             formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink), zero.get(), 16 * Math.ulp(1.0))));
         }
     }
@@ -102,9 +102,9 @@ public final class FormulaSide implements ConvexSide {
     double countHolding(Column point, Column needed) {
         double scale = Math.sqrt(rows.statistics(point).meanSquare()),
                 slopes = Math.sqrt(rows.statistics(needed).meanSquare());
-        try (ColumnVariable size = new ColumnVariable(rows.constant(scale));
-                ColumnVariable left = new ColumnVariable();
-                ColumnVariable right = new ColumnVariable()) {
+        try (var size = new ColumnVariable(rows.constant(scale));
+                var left = new ColumnVariable();
+                var right = new ColumnVariable()) {
             Kink around = kinkAt(point.retain(), size.get(), NUDGE);
             left.set(rows.combine(ROOM * slopes, new Column[] {around.left}, new double[] {1}));
             right.set(rows.combine(-ROOM * slopes, new Column[] {around.right}, new double[] {1}));
@@ -123,10 +123,10 @@ public final class FormulaSide implements ConvexSide {
 
     /** With a constant curvature h, s = (m − b·g(0))/(a + b·h), and for a = 1, g(s) = g(m)/(1 + b·h). */
     private Column closedForm(Column m, double a, double b) {
-        try (ColumnVariable point = new ColumnVariable(conjugate ? m.retain() : rows.constant(0))) {
+        try (var point = new ColumnVariable(conjugate ? m.retain() : rows.constant(0))) {
             Column[] derivatives = derivatives(point.get());
-            try (ColumnVariable above = new ColumnVariable(derivatives[0]);
-                    ColumnVariable below = new ColumnVariable(derivatives[1])) {
+            try (var above = new ColumnVariable(derivatives[0]);
+                    var below = new ColumnVariable(derivatives[1])) {
                 if (!conjugate) {
                     above.update(-b, 1, m);
                 }
@@ -136,9 +136,9 @@ public final class FormulaSide implements ConvexSide {
     }
 
     private Column byNewton(Column m, double a, double b, ColumnVariable start) {
-        try (ColumnVariable low = new ColumnVariable(rows.constant(Double.NEGATIVE_INFINITY));
-                ColumnVariable high = new ColumnVariable(rows.constant(Double.POSITIVE_INFINITY));
-                ColumnVariable slope = new ColumnVariable(rows.constant(0))) {
+        try (var low = new ColumnVariable(rows.constant(Double.NEGATIVE_INFINITY));
+                var high = new ColumnVariable(rows.constant(Double.POSITIVE_INFINITY));
+                var slope = new ColumnVariable(rows.constant(0))) {
             start.set(start.isEmpty() ? rows.constant(0) : rows.affine(0, 1, start.get()));
             for (Kink kink : kinks) {
                 narrow(low, Entrywise.MAXIMUM, kink.place, rows.sum(a, kink.place, b, kink.left), m);
@@ -164,11 +164,11 @@ public final class FormulaSide implements ConvexSide {
      */
     private Column subgradient(Column s, Column m, double b) {
         Kink around;
-        try (ColumnVariable size = new ColumnVariable(rows.apply(Entrywise.ABS, m))) {
+        try (var size = new ColumnVariable(rows.apply(Entrywise.ABS, m))) {
             // A kink with no closed form is only bracketed, to a tolerance relative to s and m.
             around = kinkAt(s.retain(), size.get(), 4 * KINK_TOLERANCE);
         }
-        try (ColumnVariable slope = new ColumnVariable(rows.sum(1, m, -1, s))) {
+        try (var slope = new ColumnVariable(rows.sum(1, m, -1, s))) {
             slope.set(rows.apply(Entrywise.MAXIMUM, slope.set(rows.affine(0, 1 / b, slope.get())), around.left));
             return rows.apply(Entrywise.MINIMUM, slope.get(), around.right);
         } finally {
@@ -178,8 +178,8 @@ public final class FormulaSide implements ConvexSide {
 
     /** Moves a bound to a kink where the root lies on its far side. Both move where it is the root, which is then exact. */
     private void narrow(ColumnVariable bound, Entrywise tighter, Column place, Column leftSide, Column m) {
-        try (ColumnVariable beyond = new ColumnVariable(leftSide);
-                ColumnVariable moved = new ColumnVariable(rows.apply(tighter, bound.get(), place))) {
+        try (var beyond = new ColumnVariable(leftSide);
+                var moved = new ColumnVariable(rows.apply(tighter, bound.get(), place))) {
             beyond.set(
                     tighter == Entrywise.MAXIMUM
                             ? rows.apply(Entrywise.LESS_EQUAL, leftSide, m)
@@ -190,8 +190,8 @@ public final class FormulaSide implements ConvexSide {
 
     /** Takes the slopes at a distance of {@code share} times |place| + {@code size}. */
     private Kink kinkAt(Column place, Column size, double share) {
-        try (ColumnVariable gap = new ColumnVariable(rows.apply(Entrywise.ABS, place));
-                ColumnVariable beside = new ColumnVariable()) {
+        try (var gap = new ColumnVariable(rows.apply(Entrywise.ABS, place));
+                var beside = new ColumnVariable()) {
             gap.set(rows.combine(1e-150, new Column[] {gap.get(), size}, new double[] {share, share}));
             Column left = slope(beside.set(rows.sum(1, place, -1, gap.get())));
             return new Kink(place, left, slope(beside.set(rows.sum(1, place, 1, gap.get()))));

@@ -69,8 +69,7 @@ final class NewtonCg {
             double share = penaltyShare();
             if (share < FAINT) {
                 // The penalty alone chooses among the interpolating solutions, but its pull is lost in rounding. Any
-                // small
-                // multiple of it makes the same choice, and the true one then has only the fit to correct.
+                // small multiple of it makes the same choice, and the true one then has only the fit to correct.
                 penaltyWeight = FAINT / share;
                 minimise(u, v);
                 penaltyWeight = 1;
@@ -123,8 +122,7 @@ final class NewtonCg {
 
     /** What the last digits of Xv do to the gradient. */
     private double roundingError() {
-        try (ColumnVariable moved =
-                new ColumnVariable(rowSide.apply(Entrywise.MULTIPLY, lossCurvature.get(), fitted.get()))) {
+        try (var moved = new ColumnVariable(rowSide.apply(Entrywise.MULTIPLY, lossCurvature.get(), fitted.get()))) {
             return ROUNDING * x.norm() * norm(moved.get());
         }
     }
@@ -136,7 +134,7 @@ final class NewtonCg {
         lossCurvature.set(ofLoss[1]);
         Column[] ofPenalty = penalty.derivatives(v);
         penaltyCurvature.set(columnSide.affine(0, penaltyWeight, penaltyCurvature.set(ofPenalty[1])));
-        try (ColumnVariable slope = new ColumnVariable(ofPenalty[0])) {
+        try (var slope = new ColumnVariable(ofPenalty[0])) {
             double size = norm(gradient.set(x.transposedTimes(u.get()))) + penaltyWeight * norm(slope.get());
             gradient.update(1, penaltyWeight, slope.get());
             // Without a penalty the first term vanishes too; u shows what it is a sum of.
@@ -152,7 +150,7 @@ final class NewtonCg {
     }
 
     private static double countPositive(Column curvature) {
-        try (ColumnVariable signs = new ColumnVariable(curvature.rows().apply(Entrywise.SIGN, curvature))) {
+        try (var signs = new ColumnVariable(curvature.rows().apply(Entrywise.SIGN, curvature))) {
             return dot(signs.get(), signs.get());
         }
     }
@@ -160,11 +158,11 @@ final class NewtonCg {
     private void conjugateGradients(double target) {
         step.set(columnSide.constant(0));
         fittedStep.set(rowSide.constant(0));
-        try (ColumnVariable residual = new ColumnVariable(columnSide.affine(0, -1, gradient.get()));
-                ColumnVariable direction = new ColumnVariable(residual.get().retain());
-                ColumnVariable fittedDirection = new ColumnVariable();
-                ColumnVariable image = new ColumnVariable();
-                ColumnVariable diagonal = new ColumnVariable()) {
+        try (var residual = new ColumnVariable(columnSide.affine(0, -1, gradient.get()));
+                var direction = new ColumnVariable(residual.get().retain());
+                var fittedDirection = new ColumnVariable();
+                var image = new ColumnVariable();
+                var diagonal = new ColumnVariable()) {
             double square = dot(residual.get(), residual.get());
             double steepest = 0;
             for (int k = 0; k < MAX_INNER_STEPS && square > target * target; k++) {
@@ -217,7 +215,7 @@ final class NewtonCg {
     }
 
     private static double slopeAlong(FormulaSide side, Column from, double length, Column direction) {
-        try (ColumnVariable point = new ColumnVariable(side.rows().sum(1, from, length, direction))) {
+        try (var point = new ColumnVariable(side.rows().sum(1, from, length, direction))) {
             return dot(point.set(side.slope(point.get())), direction);
         }
     }

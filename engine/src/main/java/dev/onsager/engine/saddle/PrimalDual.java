@@ -37,8 +37,8 @@ final class PrimalDual {
 
     void solve(ColumnVariable u, ColumnVariable v) {
         for (int done = 0; done < MAX_STEPS; ) {
-            try (ColumnVariable uAnchor = new ColumnVariable(u.get().retain());
-                    ColumnVariable vAnchor = new ColumnVariable(v.get().retain())) {
+            try (var uAnchor = new ColumnVariable(u.get().retain());
+                    var vAnchor = new ColumnVariable(v.get().retain())) {
                 int steps = epoch(u, v, uAnchor.get(), vAnchor.get(), Math.max(10, (int) (RESTART * done)));
                 if (steps < 0) {
                     return;
@@ -57,8 +57,8 @@ final class PrimalDual {
 
     /** Leaves the last step's result in u and v, and returns the number of steps; −1 once converged. */
     private int epoch(ColumnVariable u, ColumnVariable v, Column uAnchor, Column vAnchor, int limit) {
-        try (ColumnVariable uAt = new ColumnVariable(uAnchor.retain());
-                ColumnVariable vAt = new ColumnVariable(vAnchor.retain())) {
+        try (var uAt = new ColumnVariable(uAnchor.retain());
+                var vAt = new ColumnVariable(vAnchor.retain())) {
             double first = 0;
             for (int k = 1; ; k++) {
                 step(uAt.get(), vAt.get(), u, v);
@@ -85,7 +85,7 @@ final class PrimalDual {
     private void step(Column uAt, Column vAt, ColumnVariable u, ColumnVariable v) {
         double sigma = x.norm() * balance;
         double tau = x.norm() / balance;
-        try (ColumnVariable m = new ColumnVariable(x.transposedTimes(uAt))) {
+        try (var m = new ColumnVariable(x.transposedTimes(uAt))) {
             m.update(-1, sigma, vAt);
             v.set(columnSide.resolve(m.get(), sigma, 0));
             m.set(x.times(m.set(columnSide.rows().sum(2, v.get(), -1, vAt))));
@@ -105,7 +105,7 @@ final class PrimalDual {
     }
 
     private static double distance(Column a, Column b) {
-        try (ColumnVariable difference = new ColumnVariable(a.rows().sum(1, a, -1, b))) {
+        try (var difference = new ColumnVariable(a.rows().sum(1, a, -1, b))) {
             return norm(difference.get());
         }
     }

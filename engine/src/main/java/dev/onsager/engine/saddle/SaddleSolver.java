@@ -1,7 +1,10 @@
 package dev.onsager.engine.saddle;
 
+import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.Multiplier;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
+import dev.onsager.engine.rows.Rows;
 
 /** Solves one matrix's saddle updates for real, each starting from the solution before it. */
 public final class SaddleSolver {
@@ -12,8 +15,8 @@ public final class SaddleSolver {
     /** Xv, where the last solver knew it. */
     private final ColumnVariable fitted = new ColumnVariable();
 
-    public SaddleSolver(Design x) {
-        this.x = x;
+    public SaddleSolver(Multiplier matrix, Direction direction, Rows columns) {
+        x = new Design(matrix, direction, columns);
     }
 
     /** Returns u and v. */
@@ -43,8 +46,8 @@ public final class SaddleSolver {
      * it if its function curves there, or has a kink whose range of slopes contains the needed one with room on both sides.
      */
     private void requireUnique(FormulaSide loss, FormulaSide penalty) {
-        try (ColumnVariable point = new ColumnVariable(x.times(v.get()));
-                ColumnVariable slope = new ColumnVariable(x.transposedTimes(u.get()))) {
+        try (var point = new ColumnVariable(x.times(v.get()));
+                var slope = new ColumnVariable(x.transposedTimes(u.get()))) {
             slope.set(penalty.rows().affine(0, -1, slope.get()));
             double rows = loss.countHolding(point.get(), u.get()), columns = penalty.countHolding(v.get(), slope.get());
             if (rows + columns < (double) penalty.rows().length()) {

@@ -82,7 +82,7 @@ public final class Span {
         return rows.combination(coordinates);
     }
 
-    /** A standard Gaussian vector that is independent of all that came before. Its last coordinate is its new part. Valid until the span next grows. */
+    /** A standard Gaussian vector, independent of all that came before. Valid until the span next grows. */
     public Coordinates fresh() {
         if (nextSpare == spares.size()) {
             append(List.of(), _ -> 0, 1);
@@ -186,7 +186,9 @@ public final class Span {
     private List<Coordinates> append(List<Column> vectors, IntToDoubleFunction scales, int leastSpares) {
         var _ = dropMatchedSpares();
         int ready = spares.size() - nextSpare;
-        int wanted = Math.max(leastSpares, Math.min(layout.spares, layout.shape.generated() - gaussiansUsed));
+        // A solver may need more than was planned.
+        int planned = layout.shape.generated() - gaussiansUsed,
+                wanted = Math.max(leastSpares, planned < 0 ? layout.spares : Math.min(layout.spares, planned));
         List<Source> sources = IntStream.range(ready, wanted)
                 .mapToObj(i -> gaussians.apply(gaussiansUsed + i))
                 .toList();

@@ -59,8 +59,7 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
                 * Double.BYTES;
         boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
         for (Space space : plan.spaces()) {
-            // Results are formed while the vectors before them are still held. A dense product's operands are in memory
-            // too.
+            // Results are formed while earlier vectors are still held, and so are a dense product's operands.
             long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));
             bytes += (double) layout(space).bytes(space.mostLive(processes) + passing + space.solverColumns());
         }
@@ -72,14 +71,12 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
         for (Direction direction : plan.products().keySet()) {
             long products = products(plan, direction);
             boolean lazy = isLazy(direction.matrix());
-            if (direction.columns() == space.length() && products > 0) {
-                long ofMethod = lazy || plan.products(direction).stream().anyMatch(Plan::isDebiased) ? products : 0;
-                operands += ofMethod;
-                written += ofMethod + (processes - 1) * products;
+            if (direction.columns() == space.length() && products > 0 && needsCoordinates(direction)) {
+                operands += products;
                 // The first operand is the same in both processes.
                 boolean shared =
                         plan.products(direction).getFirst().inputs().stream().noneMatch(Node::dependsOnMatrix);
-                written -= ofMethod > space.mostOperands() && shared ? processes - 1 : 0;
+                written += processes * products - (shared && products > space.mostOperands() ? processes - 1 : 0);
             }
             if (direction.rows() == space.length()) {
                 generated += lazy ? processes * products : 0;
@@ -96,6 +93,11 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
                 processes * space.mostOperands(),
                 generated > 0 ? processes * space.mostResults() : 0,
                 lists);
+    }
+
+    /** Whether the operands go into the span. */
+    boolean needsCoordinates(Direction direction) {
+        return isLazy(direction.matrix()) || processes == 2 || plan.debiases();
     }
 
     boolean isLazy(RandomMatrix matrix) {

@@ -8,14 +8,12 @@ import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Coupling;
 import dev.onsager.engine.matrix.DenseMatrix;
 import dev.onsager.engine.matrix.Direction;
-import dev.onsager.engine.matrix.Ensemble;
 import dev.onsager.engine.matrix.LazyMatrix;
 import dev.onsager.engine.matrix.Multiplier;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.result.Evolution;
-import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
@@ -91,15 +89,8 @@ public final class Simulation implements Interpretation {
         return List.copyOf(couplings.values());
     }
 
-    /** Empty unless the storage is stored. */
-    public Map<RandomMatrix, Ensemble.DenseEntries> storedMatrices() {
-        Map<RandomMatrix, Ensemble.DenseEntries> stored = new LinkedHashMap<>();
-        matrices.forEach((matrix, multiplier) -> {
-            if (multiplier instanceof DenseMatrix dense && setting.footprint().storage() == Storage.STORED) {
-                stored.put(matrix, dense.entries());
-            }
-        });
-        return stored;
+    public Map<RandomMatrix, Multiplier> matrices() {
+        return matrices;
     }
 
     @Override
@@ -126,61 +117,46 @@ public final class Simulation implements Interpretation {
     }
 
     @Override
-    public boolean checksTrackedScalars() {
-        return true;
-    }
-
-    @Override
     public Source loaded(MemorySegment entries) {
         return (scratch, first, out, count) -> out.copyFrom(new Strip().at(entries, first), count);
     }
 
     @Override
     public List<Column[]> products(Direction direction, List<Column[]> batch) {
+        Multiplier matrix = multiplier(direction.matrix());
+        Footprint footprint = setting.footprint();
+        boolean lazy = footprint.isLazy(direction.matrix());
+        int first = operands(direction).size(), count = batch.size();
+        List<Column> columns =
+                lazy ? List.of() : batch.stream().map(f -> f[0].retain()).toList();
         try (var _ = pad.scope()) {
-            Multiplier matrix = multiplier(direction.matrix());
-            int first = operands(direction).size(), count = batch.size();
-            boolean inSpan = matrix.needsCoordinates(), coupled = processes() == 2;
-            List<Column> columns = inSpan
-                    ? List.of()
-                    : batch.stream().map(operand -> operand[0].retain()).toList();
-            List<Coordinates[]> f = absorb(
-                    direction,
-                    batch,
-                    inSpan
-                            || plan.products(direction).subList(first, first + count).stream()
-                                    .anyMatch(Plan::isDebiased));
+            List<Coordinates[]> f = footprint.needsCoordinates(direction)
+                    ? span(direction.columns()).absorbOperands(batch)
+                    : drop(batch);
+            f.forEach(operand -> operands(direction).add(operand[0]));
 
             // The method's operands and the coupling's new directions share one pass over the matrix.
-            List<Coordinates> vectors = new ArrayList<>();
-            f.forEach(operand -> operands(direction).add(operand[0]));
-            for (int i = 0; inSpan && i < count; i++) {
-                vectors.add(f.get(i)[0]);
-            }
-            for (int i = 0; coupled && i < count; i++) {
+            List<Coordinates> vectors =
+                    new ArrayList<>(lazy ? f.stream().map(operand -> operand[0]).toList() : List.of());
+            for (int i = 0; processes() == 2 && i < count; i++) {
                 vectors.add(coupling(direction).newDirection(f.get(i)[1]));
             }
             Multiplier.Products products = matrix.times(direction, columns, vectors);
 
             Span results = span(direction.rows());
-            List<Column[]> values = new ArrayList<>();
+            List<Coordinates> inSpan = products.ofCoordinates();
+            Column[][] values = new Column[count][processes()];
             for (int i = 0; i < count; i++) {
                 Coordinates onsager = onsagerTerm(direction, first + i);
-                Column method = inSpan
-                        ? results.realise(products.ofCoordinates().get(i).minus(onsager))
+                values[i][0] = lazy
+                        ? results.realise(inSpan.get(i).minus(onsager))
                         : subtract(products.ofColumns().get(i), onsager);
-                values.add(
-                        coupled
-                                ? new Column[] {
-                                    method,
-                                    results.realise(comparison(
-                                            direction,
-                                            first + i,
-                                            products.ofCoordinates().get(vectors.size() - count + i)))
-                                }
-                                : new Column[] {method});
+                if (processes() == 2) {
+                    values[i][1] =
+                            results.realise(comparison(direction, first + i, inSpan.get(inSpan.size() - count + i)));
+                }
             }
-            return values;
+            return List.of(values);
         }
     }
 
@@ -189,34 +165,22 @@ public final class Simulation implements Interpretation {
         operands(direction).add(pad.zeros(0));
         operands(direction.opposite()).add(pad.zeros(0));
         return solvers.computeIfAbsent(
-                        direction,
-                        _ -> new SaddleSolver(
-                                new RealDesign(multiplier(direction.matrix()), direction, columnSide.rows())))
+                        direction, _ -> new SaddleSolver(multiplier(direction.matrix()), direction, columnSide.rows()))
                 .solve(rowSide, columnSide);
     }
 
     @Override
-    public void track(Node node, Column[] values) {
-        tracked.accept((Operation.Track) node.operation(), values);
+    public void track(Operation.Track track, Column[] values) {
+        tracked.accept(track, values);
     }
 
     public Span span(long length) {
         return Objects.requireNonNull(spans.get(length));
     }
 
-    /** The coordinates of each operand in each process; the method's are left empty unless wanted. */
-    private List<Coordinates[]> absorb(Direction direction, List<Column[]> batch, boolean ofMethod) {
-        Span span = span(direction.columns());
-        if (ofMethod) {
-            return span.absorbOperands(batch);
-        }
+    private List<Coordinates[]> drop(List<Column[]> batch) {
         batch.forEach(operand -> operand[0].release());
-        Coordinates none = pad.zeros(0);
-        return processes() == 1
-                ? Collections.nCopies(batch.size(), new Coordinates[] {none})
-                : span.absorb(batch.stream().map(operand -> operand[1]).toList()).stream()
-                        .map(y -> new Coordinates[] {none, y})
-                        .toList();
+        return Collections.nCopies(batch.size(), new Coordinates[] {pad.zeros(0)});
     }
 
     /** What {@code debiased} subtracts; empty for a plain product. */
@@ -232,9 +196,8 @@ public final class Simulation implements Interpretation {
         if (term.size() == 0) {
             return product;
         }
-        try (ColumnVariable whole = new ColumnVariable(product);
-                ColumnVariable part =
-                        new ColumnVariable(span(product.rows().length()).realise(term))) {
+        try (var whole = new ColumnVariable(product);
+                var part = new ColumnVariable(span(product.rows().length()).realise(term))) {
             return product.rows().sum(1, whole.get(), -1, part.get());
         }
     }

@@ -4,20 +4,16 @@ import dev.onsager.kernels.RandomStream;
 
 /** The random streams of one trial, one for each purpose and pair of numbers. */
 record Streams(long seed, int trial) {
+    /** A new one must come last, since the order picks the streams. */
     enum Purpose {
-        DRAW(0),
-        ENTRIES(1),
-        LAZY(2),
-        INDEPENDENT_COPY(3);
-
-        private final long code;
-
-        Purpose(long code) {
-            this.code = code;
-        }
+        DRAW,
+        ENTRIES,
+        LAZY,
+        INDEPENDENT_COPY
     }
 
+    @SuppressWarnings("EnumOrdinal")
     RandomStream of(Purpose purpose, long owner, int index) {
-        return new RandomStream(seed, trial, purpose.code << 60 | owner << 32 | index);
+        return new RandomStream(seed, trial, (long) purpose.ordinal() << 60 | owner << 32 | index);
     }
 }

@@ -31,7 +31,8 @@ public final class EndToEndCommand implements Callable<Integer> {
         RANGE,
         PROGRAMS,
         SCALING,
-        COLD
+ STORAGE,
+ COLD
     }
 
     private enum Peer {
@@ -66,7 +67,8 @@ public final class EndToEndCommand implements Callable<Integer> {
 
     private final List<Row> rows = new ArrayList<>();
     private final List<Scaling.Row> scaling = new ArrayList<>();
-    private final List<String> failures = new ArrayList<>();
+    private final List<StorageChoice> choices = new ArrayList<>();
+ private final List<String> failures = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException {
@@ -79,22 +81,24 @@ public final class EndToEndCommand implements Callable<Integer> {
         List<Scaling> pairs = Suite.scaling(quick).stream()
                 .filter(pair -> parts.contains(Part.SCALING) && isChosen(pair.small()))
                 .toList();
-        if (warm.isEmpty() && cold.isEmpty() && pairs.isEmpty() && !help) {
+        List<Suite.Entry> grid = select(Part.STORAGE, Suite.storage(quick));
+ if (warm.isEmpty() && cold.isEmpty() && pairs.isEmpty() && grid.isEmpty() && !help) {
             throw new IllegalArgumentException("no row matches; --list names them");
         }
         if (common.list) {
             warm.forEach(entry -> System.out.println("api  " + entry.workload()));
             cold.forEach(entry -> System.out.println("cli  " + entry.workload()));
             pairs.forEach(pair -> System.out.println("ten times the " + pair.tenfold() + " of " + pair.small()));
-            return 0;
-        }
-        if (peer == Peer.NUMPY) {
+            grid.forEach(entry -> System.out.println("lazy or stored: " + entry.workload()));
+ return 0;
+ }
+ if (peer == Peer.NUMPY) {
             System.out.println(Baseline.description(python()));
         }
         if (help || !cold.isEmpty()) {
             runCold(cold, help); // First, while this JVM has nothing to compile.
         }
-        runWarm(warm, pairs);
+        runWarm(warm, pairs, grid);
         print();
         return failures.isEmpty() ? 0 : 1;
     }
@@ -136,7 +140,7 @@ public final class EndToEndCommand implements Callable<Integer> {
         }
     }
 
-    private void runWarm(List<Suite.Entry> entries, List<Scaling> pairs) throws IOException {
+    private void runWarm(List<Suite.Entry> entries, List<Scaling> pairs, List<Suite.Entry> grid) throws IOException {
         Alternation alternation =
                 common.smoke ? new Alternation(0, false) : new Alternation(common.quick ? 0.4 : 4, true);
         int most = Collections.max(common.threads);
@@ -145,13 +149,16 @@ public final class EndToEndCommand implements Callable<Integer> {
             List<Suite.Entry> chosen = entries.stream()
                     .filter(entry -> threads == most || entry.everyThreadCount())
                     .toList();
-            if (chosen.isEmpty() && (threads < most || pairs.isEmpty())) {
+            if (chosen.isEmpty() && (threads < most || (pairs.isEmpty() && grid.isEmpty()))) {
                 continue;
             }
             try (WarmRuns runs = new WarmRuns(peer == Peer.NUMPY ? python() : null, threads, alternation)) {
                 runs.warmUp(Suite.warmUp(), common.smoke ? 0 : threads == most ? 8 : 1);
                 chosen.forEach(entry -> add(entry.workload(), () -> runs.compare(entry)));
-                for (Scaling pair : threads == most ? pairs : List.<Scaling>of()) {
+                for (Suite.Entry entry : threads == most ? grid : List.<Suite.Entry>of()) {
+ attempt(entry.workload(), () -> choices.add(runs.choose(entry.workload())));
+ }
+ for (Scaling pair : threads == most ? pairs : List.<Scaling>of()) {
                     Scaling sized = new Scaling(
                             pair.tenfold(),
                             shrunk(pair.small()),
@@ -181,7 +188,7 @@ public final class EndToEndCommand implements Callable<Integer> {
             failures.add(label + ": FAILED: " + e);
             System.err.println(failures.getLast());
         }
-        Json.save(out, Map.of("rows", rows.stream().sorted(Row.WORST_FIRST).toList(), "scaling", scaling));
+        Json.save(out, Map.of("rows", rows.stream().sorted(Row.WORST_FIRST).toList(), "scaling", scaling, "storage", choices));
     }
 
     private void print() {
@@ -191,8 +198,12 @@ public final class EndToEndCommand implements Callable<Integer> {
             System.out.println("\n" + Scaling.HEADER);
             scaling.stream().map(Scaling.Row::line).forEach(System.out::println);
         }
-        System.out.println();
-        for (Row one : rows) {
+        if (!choices.isEmpty()) {
+ System.out.println("\n" + StorageChoice.HEADER);
+ choices.stream().map(StorageChoice::line).forEach(System.out::println);
+ }
+ System.out.println();
+ for (Row one : rows) {
             rows.stream()
                     .filter(more -> one.threads() == 1 && more.threads() > 1)
                     .filter(more -> more.through().equals(one.through())

@@ -26,8 +26,11 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
     /** The products, in each direction, that a solver typically needs for one saddle update. */
     private static final int SMOOTH_SOLVE = 40, KINKED_SOLVE = 1000;
 
-    /** Rough nanoseconds: to generate an entry, to read one, and for a lazy matrix's row times squared products. */
-    private static final double GENERATE = 1, READ = 0.25, LAZY_ROW = 0.5;
+    /** Nanoseconds to generate a stored entry and to read it, fitted to the benchmarks' storage grid. */
+    private static final double GENERATE = 0.6, READ = 0.1;
+
+    /** A lazy matrix's k products take k² times: a constant, this for each row and column, and this for each product. */
+    private static final double LAZY = 120, LAZY_LENGTH = 0.1, LAZY_PRODUCT = 0.3;
 
     /** The fastest allowed way that fits in {@code limit} bytes. */
     public static Footprint choose(Plan plan, int processes, Storage requested, long limit) {
@@ -126,10 +129,10 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
         for (Direction direction : plan.products().keySet()) {
             if (direction.matrix().given() == null) {
                 double k = (double) products(plan, direction);
-                double entries = direction.matrix().storedDoubles();
-                double generation = direction.transposed() ? 0 : GENERATE;
-                saving += entries * (generation + READ * k)
-                        - LAZY_ROW * processes * k * k * ((double) direction.columns() + 4 * k);
+                double stored = direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
+                double lazy = LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k;
+                // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
+                saving += stored - k * k * lazy / processes;
             }
         }
         return saving > 0;

@@ -61,15 +61,4 @@ final class Checks {
         disjoint("y", y, "the matrix", a.storage());
     }
 
-    /** What several checked products need on top, to run as one. */
-    static void disjoint(Operands vectors) {
-        for (int i = 0; i < vectors.count; i++) {
-            for (int j = 0; j < vectors.count; j++) {
-                if (i != j) {
-                    disjoint("a result", vectors.y[i], "another result", vectors.y[j]);
-                    disjoint("a result", vectors.y[i], "another product's vector", vectors.x[j]);
-                }
-            }
-        }
     }
-}

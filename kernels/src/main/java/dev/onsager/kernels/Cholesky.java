@@ -6,14 +6,12 @@ import java.util.function.Function;
 
 /**
  * Cholesky factorisation in place: A = LLᵀ in the lower triangle, or A = RᵀR in the upper one. The other triangle has no
- * effect and is not written. A matrix that fails is left as it was. The lower triangle is the faster one.
+ * effect and is not written. The scratch memory is about 1 MB for each thread, at any size.
  *
- * <p>The work is done on a packed copy of the triangle, which takes 4n² bytes of heap and limits n to 60,000.
+ * <p>A matrix that fails is put back, so that a caller can raise its diagonal and try again. That is exact up to 256 rows.
+ * In a larger one, the finished columns are multiplied back, which restores them up to rounding.
  */
 public final class Cholesky {
-    private static final int MAX_SIZE = 60_000;
-    private static final Function<Workers, CholeskyJob> JOB = CholeskyJob::new;
-
     private static final Function<Workers, Border> BORDER = Border::new;
 
     private record Border(WorkMatrix column, Tile entries, Tile factor) {
@@ -33,7 +31,7 @@ public final class Cholesky {
      * @throws PivotException at the first pivot that is not a normal positive number
      */
     public static void factor(Workers workers, Matrix a, Triangle triangle) {
-        run(workers, a, triangle, -1);
+        run(workers, a, triangle, CholeskyJob.DEFINITE);
     }
 
     /**
@@ -136,14 +134,11 @@ public final class Cholesky {
     private static int run(Workers workers, Matrix a, Triangle triangle, double tolerance) {
         check(a);
         synchronized (workers) {
-            return workers.state(JOB).factor(a, triangle, tolerance);
+            return workers.state(CholeskyJob.OF_WORKERS).factor(a, triangle, tolerance);
         }
     }
 
     private static void check(Matrix a) {
         Checks.shape("the matrix", a, a.rows(), a.rows());
-        if (a.rows() > MAX_SIZE) {
-            throw new IllegalArgumentException("Cholesky takes up to " + MAX_SIZE + " rows, not " + a.rows());
-        }
     }
 }

@@ -1,225 +1,239 @@
 package dev.onsager.kernels;
 
-import static dev.onsager.kernels.CholeskyLoops.BAND;
-import static dev.onsager.kernels.CholeskyLoops.TILE;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.lang.foreign.MemorySegment;
+
+import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.COUNT;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.HAS_FMA;
+import static dev.onsager.kernels.Lanes.L;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.offHeap;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 /**
- * Left-looking Cholesky on a packed copy of the triangle. The copy is cut into bands of rows, each stored column after
- * column, so both operands of the multiply tile are read in order. Every entry is summed in a fixed order by one
- * thread, and the caller's matrix is written only on success.
+ * Left-looking Cholesky on the lower triangle of a tile, a panel of columns at a time. A matrix product brings the panel up
+ * to date. Its square top is factored in scratch memory, and the rows below are solved with that factor. Nothing of a
+ * panel is written before all its pivots are known to be good.
  */
-final class CholeskyJob {
-    /** Columns finished between hand-overs, and the depth of one tile call; a square of them fits the L2 cache. */
-    private static final int BLOCK = 8 * BAND;
+final class CholeskyJob implements Workers.Task {
+    static final Function<Workers, CholeskyJob> OF_WORKERS = CholeskyJob::new;
 
-    /** Bands that take turns on the same square while it is in cache. */
-    private static final int BANDS_PER_TASK = 4;
+    /** The tolerance with which no pivot counts as zero. */
+    static final double DEFINITE = -1;
 
-    /** Four inverse pivots, then the six entries below the diagonal, negated. */
-    private static final int COEFFICIENTS = 10;
+    /** The columns of a panel, and the rows of it that are solved together; either block fits the second-level cache. */
+    private static final int PANEL = 256, ROWS = 96;
 
     private final Workers workers;
-    private final Strip strip = new Strip();
-    private final Workers.Task update = this::updateBands;
-    private final Workers.Task solve = this::solveBands;
-    private double[] l = {}, coefficients = {}, diagonal = {};
+    private final GemmJob gemm;
+    private final Buffers[] buffers;
+    private final WorkMatrix topMemory, spare;
+    private final Tile a = new Tile(), top = new Tile(), left = new Tile(), right = new Tile(), out = new Tile();
 
-    private int size;
-    private int bands;
-    private int firstColumn;
-    private int endColumn;
-    private int rank;
+    /** Four inverse pivots, then the six entries below the diagonal, negated, as {@link ProductLoops#solve4} takes them. */
+    private final double[] corner = new double[10];
 
-    /** Pivots up to this share of their diagonal entry count as zero; negative if none may. */
+    private int size, first, width, rank;
+
+    /** Pivots up to this share of their diagonal entry count as zero. */
     private double tolerance;
 
-    CholeskyJob(Workers workers) {
+    /** The first column whose pivot is bad, or −1, and that pivot. */
+    private int failed;
+
+    private double failedPivot;
+
+    /** One thread's buffers. */
+    private record Buffers(WorkMatrix rows, Tile source, Tile factor, Triangular solver) {}
+
+    private CholeskyJob(Workers workers) {
         this.workers = workers;
+        gemm = workers.state(GemmJob.OF_WORKERS);
+        topMemory = new WorkMatrix(workers);
+        spare = new WorkMatrix(workers);
+        buffers = new Buffers[workers.threads()];
+        Arrays.setAll(buffers, _ -> new Buffers(new WorkMatrix(workers), new Tile(), new Tile(), new Triangular()));
     }
 
-    int factor(Matrix a, Triangle triangle, double zeroTolerance) {
-        size = (int) a.rows();
-        rank = size;
-        tolerance = zeroTolerance;
-        bands = Math.ceilDiv(size, BAND);
-        l = HeapVectors.atLeast(l, bandStart(bands));
-        coefficients = HeapVectors.atLeast(coefficients, (long) bands * BAND / 4 * COEFFICIENTS);
-        diagonal = HeapVectors.atLeast(diagonal, (long) bands * BAND);
-        copy(a, triangle, true);
-        for (firstColumn = 0; firstColumn < size; firstColumn += BLOCK) {
-            endColumn = Math.min(size, firstColumn + BLOCK);
-            int firstBand = firstColumn / BAND;
-            int endBand = Math.ceilDiv(endColumn, BAND);
-            if (firstColumn > 0) {
-                workers.run(Math.ceilDiv(bands - firstBand, BANDS_PER_TASK), update);
-            }
-            for (int column = firstColumn; column < endColumn; column += 4) {
-                finish(column, column / BAND, endBand);
-            }
-            if (endBand < bands) {
-                workers.run(bands - endBand, solve);
-            }
+    /** Returns the rank. */
+    int factor(Matrix matrix, Triangle triangle, double zeroTolerance) {
+        a.asLower(matrix, triangle);
+        if (!factor(Math.toIntExact(matrix.rows()), zeroTolerance)) {
+            restore();
+            throw failedPivot == 0 && tolerance != DEFINITE
+                    ? new PivotException(failed, "the pivot is 0 but its column is not, so the matrix is indefinite")
+                    : Cholesky.badPivot(failed, failedPivot);
         }
-        if (rank < size) {
-            checkDroppedColumns(a, triangle);
-        }
-        copy(a, triangle, false);
         return rank;
     }
 
-    private void updateBands(int task, int worker) {
-        int first = firstColumn / BAND + task * BANDS_PER_TASK;
-        for (int from = 0; from < firstColumn; from += BLOCK) {
-            for (int band = first; band < Math.min(bands, first + BANDS_PER_TASK); band++) {
-                for (int column = firstColumn; column < Math.min(endColumn, (band + 1) * BAND); column += 4) {
-                    subtract(band, column, from, BLOCK);
-                }
+    /** Tells whether a scratch matrix is positive definite. If it is not, its contents are lost. */
+    boolean factorIfDefinite(Tile matrix, int order) {
+        a.at(matrix, 0, 0);
+        return factor(order, DEFINITE);
+    }
+
+    private boolean factor(int order, double zeroTolerance) {
+        size = rank = order;
+        tolerance = zeroTolerance;
+        failed = -1;
+        for (int i = 0; size > PANEL && i < buffers.length; i++) {
+            var _ = buffers[i].rows.tile(ROWS, PANEL);
+        }
+        for (first = 0; first < size; first += PANEL) {
+            width = Math.min(PANEL, size - first);
+            int rankBefore = rank, below = size - first - width;
+            top.at(topMemory.tile(width, width + 3L), 0, 0);
+            Blocks.copyLower(left.at(a, first, first), top, width);
+            addEarlierColumns(-1, first, width, top, GemmJob.Part.LOWER);
+            factorTop();
+            if (failed < 0 && rank < rankBefore) {
+                checkZeroPivots();
             }
+            if (failed >= 0) {
+                return false;
+            }
+            Blocks.copyLower(top, left.at(a, first, first), width);
+            if (below > 0) {
+                addEarlierColumns(-1, first + width, below, out.at(a, (long) first + width, first), GemmJob.Part.ALL);
+                workers.run(Math.ceilDiv(below, ROWS), workers.canShare(a.segment), this);
+            }
+        }
+        return true;
+    }
+
+    /** Adds to {@code target} what the columns before the panel contribute to some of its rows. */
+    private void addEarlierColumns(double sign, int row, int rows, Tile target, GemmJob.Part part) {
+        if (first > 0) {
+            gemm.multiply(sign, left.at(a, row, 0), right.at(a, first, 0).transpose(), 1, target, rows, width, first, part);
         }
     }
 
-    private void solveBands(int task, int worker) {
-        int band = endColumn / BAND + task;
-        for (int column = firstColumn; column < endColumn; column += 4) {
-            finish(column, band, band + 1);
-        }
-    }
-
-    /** Finishes four columns in some bands, given all earlier columns. */
-    private void finish(int column, int firstBand, int endBand) {
-        for (int band = firstBand; band < endBand; band++) {
-            if (column > firstColumn) {
-                subtract(band, column, firstColumn, column - firstColumn);
+    /** Four columns at a time, on whole vectors. What lands above the diagonal or in the padding is never used. */
+    private void factorTop() {
+        int end = (width + COUNT - 1) & -COUNT;
+        for (int column = 0; column < width && failed < 0; column += 4) {
+            int row = column & -COUNT;
+            out.at(top, row, column);
+            if (column > 0) {
+                Blocks.multiply(-1, left.at(top, row, 0), right.at(top, column, 0).transpose(), out, end - row, 4, column);
             }
-            if (band == column / BAND) {
-                factorDiagonalBlock(column);
-            }
-        }
-        for (int band = firstBand; band < endBand; band++) {
-            int from = Math.max(0, column - band * BAND) & -Lanes.COUNT;
-            int to = Math.min(BAND, size - band * BAND);
-            CholeskyLoops.solve(l, index(band * BAND, column), from, to, coefficients, column / 4 * COEFFICIENTS);
-        }
-    }
-
-    private void subtract(int band, int column, int from, int depth) {
-        int top = band * BAND;
-        for (int row = 0; row < BAND; row += TILE * Lanes.COUNT) {
-            if (top + row + TILE * Lanes.COUNT > column && top + row < size) {
-                CholeskyLoops.subtractProduct(
-                        l, index(top, from) + row, index(column, from), depth, index(top, column) + row);
-            }
+            factorCorner(column);
+            ProductLoops.solve4(out, (end - row) * 8L, 0, 3, corner);
         }
     }
 
     /** Works with squared pivots, so that only divisions and no square roots wait for one another. */
-    private void factorDiagonalBlock(int column) {
-        int c0 = index(column, column), c1 = c0 + BAND, c2 = c1 + BAND, c3 = c2 + BAND;
-        double a10 = l[c0 + 1], a20 = l[c0 + 2], a30 = l[c0 + 3];
-        double i0 = inverse(l[c0], column);
-        double a21 = l[c1 + 2] - a20 * i0 * a10, a31 = l[c1 + 3] - a30 * i0 * a10;
-        double i1 = inverse(l[c1 + 1] - a10 * i0 * a10, column + 1);
-        double a32 = l[c2 + 3] - a30 * i0 * a20 - a31 * i1 * a21;
-        double i2 = inverse(l[c2 + 2] - a20 * i0 * a20 - a21 * i1 * a21, column + 2);
-        double i3 = inverse(l[c3 + 3] - a30 * i0 * a30 - a31 * i1 * a31 - a32 * i2 * a32, column + 3);
+    private void factorCorner(int column) {
+        MemorySegment l = offHeap(top.segment);
+        long c0 = top.column(column) + column * 8L, c1 = c0 + top.stride, c2 = c1 + top.stride, c3 = c2 + top.stride;
+        double a10 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 8), a20 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 16), a30 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 24);
+        double i0 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c0), column);
+        double a21 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 16) - a20 * i0 * a10, a31 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 24) - a30 * i0 * a10;
+        double i1 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c1 + 8) - a10 * i0 * a10, column + 1);
+        double a32 = l.get(JAVA_DOUBLE_UNALIGNED, c2 + 24) - a30 * i0 * a20 - a31 * i1 * a21;
+        double i2 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c2 + 16) - a20 * i0 * a20 - a21 * i1 * a21, column + 2);
+        double i3 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c3 + 24) - a30 * i0 * a30 - a31 * i1 * a31 - a32 * i2 * a32, column + 3);
         double r0 = Math.sqrt(i0), r1 = Math.sqrt(i1), r2 = Math.sqrt(i2);
-        double[] t = coefficients;
-        int at = column / 4 * COEFFICIENTS;
-        t[at] = r0;
-        t[at + 1] = r1;
-        t[at + 2] = r2;
-        t[at + 3] = Math.sqrt(i3);
-        t[at + 4] = -a10 * r0;
-        t[at + 5] = -a20 * r0;
-        t[at + 6] = -a30 * r0;
-        t[at + 7] = -a21 * r1;
-        t[at + 8] = -a31 * r1;
-        t[at + 9] = -a32 * r2;
+        double[] t = corner;
+        t[0] = r0;
+        t[1] = r1;
+        t[2] = r2;
+        t[3] = Math.sqrt(i3);
+        t[4] = -a10 * r0;
+        t[5] = -a20 * r0;
+        t[6] = -a21 * r1;
+        t[7] = -a30 * r0;
+        t[8] = -a31 * r1;
+        t[9] = -a32 * r2;
     }
 
     private double inverse(double pivot, int column) {
-        if (column >= size) {
+        if (column >= width) {
             return 0;
         }
-        double floor = tolerance < 0 ? 0 : tolerance * diagonal[column];
-        if (pivot >= Double.MIN_NORMAL && pivot > floor && pivot <= Double.MAX_VALUE) {
+        boolean normal = pivot >= Double.MIN_NORMAL && pivot <= Double.MAX_VALUE;
+        return normal && tolerance == DEFINITE ? 1 / pivot : judge(pivot, normal, first + column);
+    }
+
+    private double judge(double pivot, boolean normal, int column) {
+        double floor = tolerance == DEFINITE ? 0 : tolerance * a.get(column, column);
+        if (normal && pivot > floor) {
             return 1 / pivot;
         }
-        if (tolerance < 0 || !(Math.abs(pivot) <= Math.max(floor, Double.MIN_NORMAL)) || Double.isInfinite(pivot)) {
-            throw Cholesky.badPivot(column, pivot);
+        if (tolerance == DEFINITE || !(Math.abs(pivot) <= Math.max(floor, Double.MIN_NORMAL)) || Double.isInfinite(pivot)) {
+            fail(column, pivot);
         }
         rank--;
         return 0;
     }
 
+    private void fail(int column, double pivot) {
+        if (failed < 0) {
+            failed = column;
+            failedPivot = pivot;
+        }
+    }
+
+    /** Solves some of the rows below the panel's top. */
+    @Override
+    public void run(int index, int worker) {
+        Buffers own = buffers[worker];
+        int row = first + width + index * ROWS, rows = Math.min(ROWS, size - row);
+        Blocks.copy(solve(own, own.source.at(a, row, first), rows), own.source, rows, width);
+    }
+
+    private Tile solve(Buffers own, Tile source, int rows) {
+        Tile x = own.rows.tile(ROWS, PANEL);
+        Blocks.copy(source, x, rows, width);
+        own.solver.solveRight(x, Blocks.padded(rows), width, own.factor.at(top, 0, 0).transpose());
+        return x;
+    }
+
     /** In a semidefinite matrix, a zero pivot's whole column is zero: |sᵢⱼ|² ≤ sᵢᵢ·sⱼⱼ. */
-    private void checkDroppedColumns(Matrix a, Triangle triangle) {
-        for (int j = 0; j < size; j++) {
-            for (int i = j + 1; l[index(j, j)] == 0 && i < size; i++) {
-                double rest = triangle == Triangle.LOWER ? a.get(i, j) : a.get(j, i);
-                for (int k = 0; k < j; k++) {
-                    rest -= l[index(i, k)] * l[index(j, k)];
+    private void checkZeroPivots() {
+        for (int row = first; row < size; row += ROWS) {
+            int rows = Math.min(ROWS, size - row);
+            Tile rest = spare.tile(ROWS, PANEL);
+            Blocks.copy(left.at(a, row, first), rest, rows, width);
+            addEarlierColumns(-1, row, rows, rest, GemmJob.Part.ALL);
+            Tile x = solve(buffers[0], rest, rows);
+            for (int j = 0, column = first; j < width; j++, column++) {
+                for (int i = Math.max(0, column + 1 - row); top.get(j, j) == 0 && i < rows; i++) {
+                    double entry = rest.get(i, j), diagonal = a.get((long) row + i, (long) row + i);
+                    for (int k = 0; k < j; k++) {
+                        entry -= x.get(i, k) * top.get(j, k);
+                    }
+                    if (!(Math.abs(entry) <= 2 * Math.sqrt(tolerance * diagonal) * Math.sqrt(a.get(column, column)))) {
+                        fail(column, 0);
+                    }
                 }
-                if (!(Math.abs(rest) <= 2 * Math.sqrt(tolerance * diagonal[i]) * Math.sqrt(diagonal[j]))) {
-                    throw new PivotException(j, "the pivot is 0 but row " + i + " is not, so the matrix is indefinite");
-                }
             }
         }
     }
 
-    private void copy(Matrix a, Triangle triangle, boolean in) {
-        long stride = a.leadingDimension() * Double.BYTES;
-        for (int top = 0; top < size; top += BAND) {
-            int bottom = Math.min(size, top + BAND);
-            boolean whole = triangle == Triangle.LOWER && bottom - top == BAND;
-            if (whole && in) {
-                CholeskyLoops.pack(a.segment(), (long) top * Double.BYTES, stride, bottom, l, index(top, 0));
-            } else if (whole) {
-                CholeskyLoops.unpack(l, index(top, 0), top, a.segment(), (long) top * Double.BYTES, stride);
-            }
-            if (triangle == Triangle.UPPER) {
-                copyRows(a, top, bottom, in);
-            } else if (!whole || !in) {
-                copyColumns(a, whole ? top : 0, top, bottom, in);
-            }
-            for (int row = top; in && tolerance >= 0 && row < bottom; row++) {
-                diagonal[row] = l[index(row, row)];
-            }
-        }
-    }
-
-    private void copyColumns(Matrix a, int first, int top, int bottom, boolean in) {
-        int at = index(top, 0) - top;
-        for (int column = first; column < bottom; column++) {
-            int from = Math.max(top, column);
-            strip.at(a.segment(), a.index(from, column));
-            if (in) {
-                strip.copyTo(l, at + column * BAND + from, bottom - from);
-            } else {
-                strip.copyFrom(l, at + column * BAND + from, bottom - from);
-            }
-        }
-    }
-
-    private void copyRows(Matrix a, int top, int bottom, boolean in) {
-        for (int row = top; row < bottom; row++) {
-            strip.at(a.segment(), a.index(0, row));
-            int at = index(row, 0);
-            for (int column = 0; column <= row; column++) {
-                if (in) {
-                    l[at + column * BAND] = strip.get(column);
+    /** Replaces the finished panels by their part of LLᵀ, from the last to the first. */
+    private void restore() {
+        width = PANEL;
+        for (first -= PANEL; first >= 0; first -= PANEL) {
+            top.at(topMemory.tile(PANEL, PANEL), 0, 0);
+            Blocks.zero(top, PANEL, PANEL);
+            Blocks.copyLower(left.at(a, first, first), top, PANEL);
+            for (int row = first; row < size; row += PANEL) {
+                int rows = Math.min(PANEL, size - row);
+                Tile product = spare.tile(PANEL, PANEL), factor = row == first ? top : left.at(a, row, first);
+                gemm.multiply(1, factor, right.at(top, 0, 0).transpose(), 0, product, rows, PANEL, PANEL, GemmJob.Part.ALL);
+                addEarlierColumns(1, row, rows, product, GemmJob.Part.ALL);
+                if (row == first) {
+                    Blocks.copyLower(product, out.at(a, row, first), PANEL);
                 } else {
-                    strip.set(column, l[at + column * BAND]);
+                    Blocks.copy(product, out.at(a, row, first), rows, PANEL);
                 }
             }
         }
-    }
-
-    private static int index(int row, int column) {
-        return bandStart(row / BAND) + column * BAND + row % BAND;
-    }
-
-    private static int bandStart(int band) {
-        return band * (band + 1) / 2 * BAND * BAND;
     }
 }

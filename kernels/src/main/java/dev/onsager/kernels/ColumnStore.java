@@ -57,7 +57,7 @@ abstract class ColumnStore {
         if (!Double.isFinite(largest)) {
             throw new PivotException(slots[column], "an entry is " + largest);
         }
-        double factor = Columns.normaliser(largest);
+        double factor = ScaledCopy.normaliser(largest);
         if (factor != 1) {
             var _ = scale(column, tile, factor);
         }

@@ -216,4 +216,22 @@ public final class CoordinateList {
     public double[][] toArrays() {
         return IntStream.range(0, size()).mapToObj(j -> get(j).toArray()).toArray(double[][]::new);
     }
+
+
+    /** {@return the operator norm of the symmetric matrix whose upper triangle this is; infinite if an entry is not finite} */
+    public double symmetricNorm() {
+        int size = size();
+        try (var _ = pad.scope()) {
+            Matrix upper = Matrix.of(pad.zeros(Math.multiplyExact(size, size)).entries(), size, size, size);
+            for (int j = 0; j < size; j++) {
+                upper.column(j).copyFrom(get(j).entries().asSlice(0, Math.min(j + 1, get(j).size()) * 8L));
+            }
+            Coordinates values = pad.blank(size);
+            SymmetricEigen.eigenvalues(pad.workers, upper, Triangle.UPPER, values.entries());
+            return size == 0 ? 0 : Math.max(-values.get(0), values.get(size - 1));
+        } catch (ArithmeticException notFinite) {
+            return Double.POSITIVE_INFINITY;
+        }
+    }
+
 }

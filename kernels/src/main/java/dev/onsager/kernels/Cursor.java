@@ -11,10 +11,10 @@ final class Cursor {
     private static final int GENERATED_COLUMNS = 8;
 
     /** Leaves room to generate whole groups of random numbers on both sides of a column. */
-    private static final int STRIDE = ROWS + 40;
+    private static final int STRIDE = ROWS + 2 * RandomLoops.GROUP + 8;
 
-    /** The byte offset of the first row of each column in view. */
-    final long[] starts = new long[SymvLoops.BATCH];
+    /** The columns in view. */
+    final Tile view = new Tile();
 
     private final Workers workers;
     private final Scratch scratch;
@@ -29,7 +29,7 @@ final class Cursor {
 
     /** How many columns to have in view. Those that are read several times must stay in the second-level cache. */
     static int columns(Entries matrix, boolean reread) {
-        return matrix.isStored() && !reread ? SymvLoops.BATCH : GENERATED_COLUMNS;
+        return matrix.isStored() && !reread ? GemvLoops.BATCH : GENERATED_COLUMNS;
     }
 
     static Cursor[] forEachThread(Workers workers) {
@@ -41,24 +41,20 @@ final class Cursor {
         return all;
     }
 
-    /**
-     * Brings {@code count} columns from {@code first} into view, on {@code rows} rows from {@code row}, and returns the
-     * memory that {@link #starts} refers to. A column below 0 or from {@code end} on is the nearest real one.
-     */
-    MemorySegment locate(Entries matrix, long first, int count, long end, long row, int rows) {
+    /** Brings {@code count} columns from {@code first} into view, on {@code rows} rows from {@code row}. */
+    Tile locate(Entries matrix, long first, int count, long row, int rows) {
         // One piece of a large generated matrix can take minutes.
         workers.checkStop();
-        for (int c = 0; c < count; c++) {
-            long column = Math.max(0, Math.min(first + c, end - 1));
-            long index = matrix.index(row, column);
-            if (!matrix.isStored()) {
-                long skipped = index % RandomLoops.GROUP;
-                int whole = Math.ceilDiv((int) skipped + rows, RandomLoops.GROUP) * RandomLoops.GROUP;
-                matrix.generate(scratch, index - skipped, whole, column, target.at(generated, (long) c * STRIDE));
-                index = (long) c * STRIDE + skipped;
-            }
-            starts[c] = index * Double.BYTES;
+        if (matrix.isStored()) {
+            long index = matrix.index(row, first);
+            return view.at(matrix.storage(), index, matrix.index(row, first + 1) - index);
         }
-        return matrix.isStored() ? matrix.storage() : generated;
+        for (int c = 0; c < count; c++) {
+            long index = matrix.index(row, first + c), skipped = index % RandomLoops.GROUP;
+            int whole = Math.ceilDiv((int) skipped + rows, RandomLoops.GROUP) * RandomLoops.GROUP;
+            target.at(generated, (long) c * STRIDE + RandomLoops.GROUP - skipped);
+            matrix.generate(scratch, index - skipped, whole, first + c, target);
+        }
+        return view.at(generated, RandomLoops.GROUP, STRIDE);
     }
 }

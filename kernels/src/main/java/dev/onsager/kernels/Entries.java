@@ -10,6 +10,11 @@ abstract class Entries {
     /** The place of an entry in the storage, or in the random stream. */
     abstract long index(long row, long column);
 
+    /** How much the distance between neighbouring columns grows from one column to the next. */
+    int growth() {
+        return 0;
+    }
+
     boolean isStored() {
         return true;
     }

@@ -10,7 +10,6 @@ import java.util.function.Function;
  * matrix. Outputs are overwritten, so what they held has no effect, and must not overlap another argument.
  */
 public final class Gemv {
-    private static final Function<Workers, GemvJob> JOB = GemvJob::new;
 
     private Gemv() {}
 
@@ -27,8 +26,8 @@ public final class Gemv {
     public static void multiply(
             Workers workers, double alpha, Rectangular a, boolean transposed, MemorySegment x, MemorySegment y) {
         synchronized (workers) {
-            GemvJob job = workers.state(JOB);
-            job.multiply(alpha, a, transposed, job.operands.of(x, y));
+            GemvJob job = workers.state(GemvJob.OF_WORKERS);
+            job.multiply(alpha, a, a.rows(), a.columns(), transposed, begin(job, a, transposed).add(a, x, y));
         }
     }
 
@@ -54,8 +53,8 @@ public final class Gemv {
             MemorySegment y1,
             MemorySegment y2) {
         synchronized (workers) {
-            GemvJob job = workers.state(JOB);
-            job.multiply(alpha, a, transposed, job.operands.of(x1, y1).and(x2, y2));
+            GemvJob job = workers.state(GemvJob.OF_WORKERS);
+            job.multiply(alpha, a, a.rows(), a.columns(), transposed, begin(job, a, transposed).add(a, x1, y1).add(a, x2, y2));
         }
     }
 
@@ -77,8 +76,8 @@ public final class Gemv {
             List<MemorySegment> x,
             List<MemorySegment> y) {
         synchronized (workers) {
-            GemvJob job = workers.state(JOB);
-            job.multiply(alpha, a, transposed, job.operands.of(x, y));
+            GemvJob job = workers.state(GemvJob.OF_WORKERS);
+            job.multiply(alpha, a, a.rows(), a.columns(), transposed, begin(job, a, transposed).addAll(a, x, y));
         }
     }
 
@@ -102,11 +101,10 @@ public final class Gemv {
             MemorySegment x,
             MemorySegment p,
             MemorySegment y) {
-        Checks.product(a, x, a.rows(), p, a.columns());
-        Checks.product(a, w, a.columns(), y, a.rows());
+        
         synchronized (workers) {
-            GemvJob job = workers.state(JOB);
-            job.thereAndBack(alpha, a, job.operands.of(x, p).and(w, y));
+            GemvJob job = workers.state(GemvJob.OF_WORKERS);
+            job.thereAndBack(alpha, a, begin(job, a, true).add(a, x, p).add(a, w, a.columns(), y, a.rows()));
         }
     }
 
@@ -136,4 +134,10 @@ public final class Gemv {
             return y.toArray();
         }
     }
+
+
+    private static Operands begin(GemvJob job, Rectangular a, boolean transposed) {
+        return job.operands.begin(transposed ? a.rows() : a.columns(), transposed ? a.columns() : a.rows());
+    }
+
 }

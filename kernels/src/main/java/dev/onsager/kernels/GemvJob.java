@@ -1,191 +1,178 @@
 package dev.onsager.kernels;
 
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.Function;
+
+import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.COUNT;
+import static dev.onsager.kernels.Lanes.D;
+import static dev.onsager.kernels.Lanes.HAS_FMA;
+import static dev.onsager.kernels.Lanes.L;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.offHeap;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 /**
- * Runs a rectangular product on {@link Panel}s. A·x is shared out by rows and Aᵀ·x by columns, so each result entry is
- * summed by one thread in a fixed order.
+ * Runs a rectangular product. A·x is shared out by rows and Aᵀ·x by columns, so each result entry is summed by one thread
+ * in a fixed order.
  */
 final class GemvJob {
+    static final Function<Workers, GemvJob> OF_WORKERS = GemvJob::new;
+
     /** Fewer entries than this take less time than handing them to another thread. */
-    private static final long PARALLEL_ENTRIES = 30_000;
+    private static final long PARALLEL_ENTRIES = 40_000;
 
     /** Short columns go there and back in groups of this many entries, which stay in the first-level cache. */
     private static final long REREAD_ENTRIES = 4096;
 
-    private static final int COLUMN_BATCH = SymvLoops.BATCH;
     private static final int MAX_PARTS = 16;
 
     final Operands operands = new Operands();
 
     private final Workers workers;
-    private final Cursor[] cursors;
     private final Buffers[] buffers;
-    private final Workers.Task byRows = this::rowPiece;
-    private final Workers.Task byColumns = this::columnPiece;
-    private final Workers.Task bothWays = this::bothWaysPiece;
-    private MemorySegment partials = MemorySegment.NULL;
-    private Rectangular matrix = new GaussianMatrix(new RandomStream(0, 0, 0), 0, 0);
+    private final Workers.Task byRows = this::rowPiece, byColumns = this::columnPiece, bothWays = this::bothWaysPiece;
+    private final Tile partials = new Tile();
+    private Entries matrix = partials;
     private double alpha;
-    private int vectors;
-    private long piece;
+    private long rows, columns, piece;
 
-    /** One thread's small buffers. */
+    /** One thread's buffers. */
     private static final class Buffers {
-        double[] numbers = new double[2 * COLUMN_BATCH];
-        final Panel vectors = new Panel();
-        final Panel view = new Panel();
-        final Panel sum = new Panel();
-        final Strip entry = new Strip();
-    }
+        final Cursor cursor;
+        final GemvBlock block = new GemvBlock();
+        final Tile x = new Tile(), y = new Tile(), u = new Tile(), v = new Tile();
 
-    GemvJob(Workers workers) {
-        this.workers = workers;
-        cursors = Cursor.forEachThread(workers);
-        buffers = new Buffers[workers.threads()];
-        Arrays.setAll(buffers, i -> new Buffers());
-    }
-
-    void multiply(double factor, Rectangular a, boolean transposed, Operands given) {
-        given.check(a, transposed ? a.rows() : a.columns(), transposed ? a.columns() : a.rows());
-        boolean parallel = prepare(factor, a, given.count);
-        if (transposed) {
-            piece = Math.clamp(Math.ceilDiv(a.columns(), 4L * workers.threads()) * 4, 4, COLUMN_BATCH);
-            workers.run(Math.toIntExact(Math.ceilDiv(a.columns(), piece)), parallel, byColumns);
-        } else {
-            int threads = parallel ? workers.threads() : 1;
-            long pieces = Math.max(1, Math.ceilDiv(a.rows(), (long) Cursor.ROWS * threads)) * threads;
-            piece = Math.max(16, Math.ceilDiv(a.rows(), 16 * pieces) * 16);
-            workers.run(Math.toIntExact(Math.ceilDiv(a.rows(), piece)), parallel, byRows);
+        Buffers(Cursor cursor) {
+            this.cursor = cursor;
         }
+    }
+
+    private GemvJob(Workers workers) {
+        this.workers = workers;
+        buffers = Arrays.stream(Cursor.forEachThread(workers)).map(Buffers::new).toArray(Buffers[]::new);
+    }
+
+    void multiply(double factor, Entries a, long height, long width, boolean transposed, Operands given) {
+        int threads = prepare(factor, a, height, width, given.count) ? workers.threads() : 1;
+        long length = transposed ? columns : rows, most = transposed ? Cursor.ROWS / 8 : Cursor.ROWS;
+        if (threads == 1 && length <= most) {
+            piece = length;
+            (transposed ? byColumns : byRows).run(0, 0);
+            return;
+        }
+        long pieces = Math.max(1, Math.ceilDiv(length, most * threads)) * threads;
+        piece = Math.max(1, Math.ceilDiv(length, 8 * pieces)) * 8;
+        workers.run(Math.toIntExact(Math.ceilDiv(length, piece)), threads > 1, transposed ? byColumns : byRows);
     }
 
     /** The operands are x with its result p, and w with the result y. */
     void thereAndBack(double factor, Rectangular a, Operands given) {
-        Checks.disjoint(given);
-        boolean parallel = prepare(factor, a, 1);
-        int parts = Math.clamp(a.columns() / 256 * 2, 1, MAX_PARTS);
-        piece = Math.ceilDiv(a.columns(), 4L * parts) * 4;
-        partials = workers.grow(partials, parts * partialStride());
+        boolean parallel = prepare(factor, a, a.rows(), a.columns(), 1);
+        int parts = Math.clamp(columns / 256 * 2, 1, MAX_PARTS);
+        piece = Math.ceilDiv(columns, 8L * parts) * 8;
+        long stride = (rows | 7) + 1;
+        partials.at(workers.grow(partials.segment, parts * stride), 0, stride);
         workers.run(parts, parallel, bothWays);
         Buffers own = buffers[0];
-        Arrays.fill(own.numbers, 1);
-        for (long row = 0; row < a.rows(); row += Cursor.ROWS) {
-            own.vectors.clear();
-            for (int part = 0; part < parts; part++) {
-                own.vectors.add(partials, part * partialStride() + row);
-            }
-            own.vectors.combine(0, own.numbers, 0, own.sum.clear().add(given.y[1], row), rowsFrom(row));
+        Arrays.fill(own.block.weights, 1);
+        for (long row = 0; row < rows; row += Cursor.ROWS) {
+            Blocks.zero(own.y.at(given.y[1], row, 0), rowsFrom(row), 1);
+            own.block.addWeighted(own.x.at(partials, row, 0), rowsFrom(row), parts, own.y);
         }
     }
 
-    private boolean prepare(double factor, Rectangular a, int count) {
-        alpha = factor;
-        matrix = a;
-        vectors = count;
-        for (Buffers own : buffers) {
-            own.numbers = HeapVectors.atLeast(own.numbers, (long) count * COLUMN_BATCH);
+    @SuppressWarnings("ReferenceEquality")
+    private boolean prepare(double factor, Entries a, long height, long width, int count) {
+        if (matrix != a) { // Saves a garbage collector barrier.
+            matrix = a;
         }
-        return a.rows() * a.columns() * count >= PARALLEL_ENTRIES
-                && workers.canShare(a.storage())
-                && operands.canShare(workers);
+        alpha = factor;
+        rows = height;
+        columns = width;
+        return rows * columns * count >= PARALLEL_ENTRIES && workers.canShare(a.storage()) && operands.canShare(workers);
     }
 
     private void rowPiece(int index, int worker) {
         Buffers own = buffers[worker];
         long row = index * piece;
-        int count = (int) Math.min(piece, matrix.rows() - row);
-        Panel out = pieces(own, operands.y, row);
-        for (int v = 0; v < vectors; v++) {
-            out.column(v).fill(count, 0);
+        int count = (int) Math.min(piece, rows - row), vectors = operands.count, batch = batch();
+        for (int k = 0; k < vectors; k++) {
+            Blocks.zero(own.y.at(operands.y[k], row, 0), count, 1);
         }
-        for (long column = 0; column < matrix.columns(); column += batch()) {
-            int width = (int) Math.min(batch(), matrix.columns() - column);
-            for (int v = 0; v < vectors; v++) {
-                own.entry.at(operands.x[v], column).copyTo(own.numbers, v * width, width);
+        for (long column = 0; column < columns && count > 0; column += batch) {
+            int width = (int) Math.min(batch, columns - column);
+            Tile a = own.cursor.locate(matrix, column, width, row, count);
+            for (int k = 0; k < vectors; k += 2) {
+                own.x.at(operands.x[k], column, 0);
+                own.y.at(operands.y[k], row, 0);
+                if (k + 1 < vectors) {
+                    own.u.at(operands.x[k + 1], column, 0);
+                    own.block.add(alpha, a, count, width, own.x, own.y, own.u, own.v.at(operands.y[k + 1], row, 0));
+                } else {
+                    own.block.add(alpha, a, count, width, own.x, own.y);
+                }
             }
-            for (int i = 0; i < vectors * width; i++) {
-                own.numbers[i] *= alpha;
-            }
-            view(worker, column, width, row, count).addCombinations(own.numbers, 0, width, out, count);
         }
     }
 
     private void columnPiece(int index, int worker) {
         long first = index * piece;
-        dots(worker, first, (int) Math.min(piece, matrix.columns() - first));
+        dots(buffers[worker], first, (int) Math.min(piece, columns - first), operands.count);
     }
 
-    /** Writes α·Aᵀx for some columns to y, and leaves it in the thread's numbers. */
-    private void dots(int worker, long first, int width) {
-        Buffers own = buffers[worker];
-        Arrays.fill(own.numbers, 0, vectors * width, 0);
-        for (long row = 0; row < matrix.rows(); row += Cursor.ROWS) {
-            Panel in = pieces(own, operands.x, row);
-            for (int c = 0; c < width; c += batch()) {
-                Panel view = view(worker, first + c, Math.min(batch(), width - c), row, rowsFrom(row));
-                view.addDots(in, rowsFrom(row), own.numbers, c, width);
-            }
+    /** Writes α·Aᵀx for some columns to y. */
+    private void dots(Buffers own, long first, int count, int vectors) {
+        for (int k = 0; k < vectors; k++) {
+            Blocks.zero(own.y.at(operands.y[k], first, 0), count, 1);
         }
-        for (int v = 0; v < vectors; v++) {
-            Strip out = own.entry.at(operands.y[v], first);
-            for (int c = 0; c < width; c++) {
-                own.numbers[v * width + c] *= alpha;
-                out.set(c, own.numbers[v * width + c]);
+        int batch = batch();
+        for (long row = 0; row < rows; row += Cursor.ROWS) {
+            for (long column = first; column < first + count; column += batch) {
+                int width = (int) Math.min(batch, first + count - column), height = rowsFrom(row);
+                Tile a = own.cursor.locate(matrix, column, width, row, height);
+                for (int k = 0; k < vectors; k += 2) {
+                    own.x.at(operands.x[k], row, 0);
+                    own.y.at(operands.y[k], column, 0);
+                    if (k + 1 < vectors) {
+                        own.u.at(operands.x[k + 1], row, 0);
+                        own.v.at(operands.y[k + 1], column, 0);
+                        own.block.addTransposed(alpha, a, height, width, own.x, own.y, own.u, own.v);
+                    } else {
+                        own.block.addTransposed(alpha, a, height, width, own.x, own.y);
+                    }
+                }
             }
         }
     }
 
     private void bothWaysPiece(int part, int worker) {
         Buffers own = buffers[worker];
-        long partial = part * partialStride();
-        for (long row = 0; row < matrix.rows(); row += Cursor.ROWS) {
-            own.entry.at(partials, partial + row).fill(rowsFrom(row), 0);
+        for (long row = 0; row < rows; row += Cursor.ROWS) {
+            Blocks.zero(own.v.at(partials, row, part), rowsFrom(row), 1);
         }
-        long end = Math.min(matrix.columns(), (part + 1) * piece);
-        int group = Math.clamp((REREAD_ENTRIES / Math.max(1, matrix.rows())) & -4, 4, batch());
+        long end = Math.min(columns, (part + 1) * piece);
+        int group = Math.clamp((REREAD_ENTRIES / Math.max(1, rows)) & -8, 8, batch());
         for (long column = part * piece; column < end; column += group) {
             int width = (int) Math.min(group, end - column);
-            dots(worker, column, width);
+            dots(own, column, width, 1);
             for (int c = 0; c < width; c++) {
-                own.numbers[c] *= alpha * own.entry.at(operands.x[1], column).get(c);
+                own.block.weights[c] = alpha * operands.y[0].get(column + c, 0) * operands.x[1].get(column + c, 0);
             }
-            for (long row = 0; row < matrix.rows(); row += Cursor.ROWS) {
+            for (long row = 0; row < rows; row += Cursor.ROWS) {
                 // A single block is still in view, which spares a generated matrix its second generation.
-                Panel view = matrix.rows() <= Cursor.ROWS ? own.view : view(worker, column, width, row, rowsFrom(row));
-                view.addCombinations(own.numbers, 0, 0, own.sum.clear().add(partials, partial + row), rowsFrom(row));
+                Tile a = rows <= Cursor.ROWS ? own.cursor.view : own.cursor.locate(matrix, column, width, row, rowsFrom(row));
+                own.block.addWeighted(a, rowsFrom(row), width, own.v.at(partials, row, part));
             }
         }
     }
 
     private int batch() {
-        return Cursor.columns(matrix, vectors > (Lanes.LARGE_TILES ? 4 : 2));
-    }
-
-    private Panel view(int worker, long first, int width, long row, int rows) {
-        Cursor cursor = cursors[worker];
-        MemorySegment memory = cursor.locate(matrix, first, width, matrix.columns(), row, rows);
-        Panel view = buffers[worker].view.clear();
-        for (int c = 0; c < width; c++) {
-            view.add(memory, cursor.starts[c] / Double.BYTES);
-        }
-        return view;
-    }
-
-    private Panel pieces(Buffers own, MemorySegment[] segments, long row) {
-        own.vectors.clear();
-        for (int v = 0; v < vectors; v++) {
-            own.vectors.add(segments[v], row);
-        }
-        return own.vectors;
+        return Cursor.columns(matrix, operands.count > 2);
     }
 
     private int rowsFrom(long row) {
-        return (int) Math.min(Cursor.ROWS, matrix.rows() - row);
-    }
-
-    private long partialStride() {
-        return (matrix.rows() | 7) + 1;
+        return (int) Math.min(Cursor.ROWS, rows - row);
     }
 }

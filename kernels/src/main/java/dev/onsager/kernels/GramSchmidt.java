@@ -17,6 +17,7 @@ public final class GramSchmidt {
     private final MatrixColumns columns = new MatrixColumns();
     private final Factorisation state = new Factorisation(columns, null);
     private final Strip strip = new Strip();
+private final Tile matrix = new Tile(), factor = new Tile();
 
     private GramSchmidt(Workers workers) {
         this.workers = workers;
@@ -54,20 +55,21 @@ public final class GramSchmidt {
         Checks.shape("r", r, a.columns(), a.columns());
         Checks.disjoint("r", r.segment(), "a", a.segment());
         synchronized (workers) {
-            appendUpTo(workers, a, (int) done, Math.toIntExact(a.columns()), r);
+            GramSchmidt state = workers.state(STATE);
+            state.factor(state.matrix.at(a, 0, 0), a.rows(), (int) done, Math.toIntExact(a.columns()), state.factor.at(r, 0, 0));
         }
     }
 
-    /** As {@link #append}, on the first {@code end} columns and without the checks. */
-    static void appendUpTo(Workers workers, Matrix a, int done, int end, Matrix r) {
-        workers.state(STATE).factor(a, done, end, r);
+    /** As {@link #qr(Workers, Matrix, Matrix)}, without the checks. */
+    static void qr(Workers workers, Tile a, int rows, int columns, Tile r) {
+        workers.state(STATE).factor(a, rows, 0, columns, r);
     }
 
-    private void factor(Matrix a, int done, int end, Matrix r) {
-        columns.reset(a, done);
-        state.parallel = a.rows() > 2048 && workers.canShare(a.segment());
+    private void factor(Tile a, long rows, int done, int end, Tile r) {
+        columns.reset(a, rows, done);
+        state.parallel = rows > 2048 && workers.canShare(a.segment);
         // Wide blocks save passes over a tall matrix; narrow ones save coefficient algebra on a square one.
-        int block = a.rows() >= 64L * end ? 128 : Math.clamp(end / 128 * 4L, 8, 32);
+        int block = rows >= 64L * end ? 128 : Math.clamp(end / 128 * 4L, 8, 32);
         for (int first = done; first < end; first += block) {
             int width = Math.min(block, end - first);
             for (int j = 0; j < width; j++) {
@@ -75,7 +77,7 @@ public final class GramSchmidt {
             }
             job.append(state, width, null, null, width, 4 * GramSchmidtJob.EPSILON, null);
             for (int j = 0; j < width; j++) {
-                strip.at(r.segment(), r.index(0, (long) first + j)).fill((int) r.rows(), 0);
+                r.strip(0, (long) first + j, strip).fill(end, 0);
                 // A dependent column has no direction yet, so its row of R stays 0.
                 for (int row = job.copyCoordinates(j, strip) - 1; row >= 0 && columns.slot(row) != row; row--) {
                     strip.set(columns.slot(row), strip.get(row));
@@ -83,11 +85,11 @@ public final class GramSchmidt {
                 }
             }
         }
-        complete(a, end);
+        complete(a, rows, end);
     }
 
     /** Fills the places of dependent columns from the standard basis, in which some vector is always far from the span. */
-    private void complete(Matrix a, int end) {
+    private void complete(Tile a, long rows, int end) {
         long tried = 0;
         for (int slot = 0, next = 0, independent = columns.size(); columns.size() < end; slot++) {
             if (next < independent && columns.slot(next) == slot) {
@@ -95,10 +97,10 @@ public final class GramSchmidt {
                 continue;
             }
             do {
-                a.column(slot).fill((byte) 0);
-                a.set(tried++ % a.rows(), slot, 1);
+                a.segment.asSlice(a.column(slot), rows * Double.BYTES).fill((byte) 0);
+a.set(tried++ % rows, slot, 1);
                 columns.add(slot);
-                job.append(state, 1, null, null, 1, 0.5 / Math.sqrt((double) a.rows()), null);
+                job.append(state, 1, null, null, 1, 0.5 / Math.sqrt((double) rows), null);
             } while (!job.isNew(0));
         }
     }

@@ -38,7 +38,7 @@ final class GramSchmidtJob {
     private final Pass pass;
     private final BlockFactor block;
     private final Triangular solver;
-    private final WorkMatrix coordinates;
+    private final WorkMatrix coordinates, triangle;
     private final Tile tile = new Tile(), other = new Tile();
     private final Strip strip = new Strip();
 
@@ -63,6 +63,7 @@ final class GramSchmidtJob {
         block = new BlockFactor(workers);
         solver = Triangular.of(workers);
         coordinates = new WorkMatrix(workers);
+triangle = new WorkMatrix(workers);
     }
 
     /**
@@ -230,7 +231,7 @@ final class GramSchmidtJob {
         for (int j = 0; j < count; j++) {
             tile.strip(0, j, strip).fill(first, 0);
         }
-        pass.triangle = HeapVectors.atLeast(pass.triangle, (long) pass.replaced * pass.replaced);
+        pass.triangle.at(triangle.tile(pass.replaced, pass.replaced), 0, 0);
     }
 
     /** Takes entry (i, j) of [C; T], where T starts at row {@code top}. */
@@ -238,7 +239,7 @@ final class GramSchmidtJob {
         if (i < top) {
             tile.set(i, (long) pass.combinations + j, -entry);
         } else {
-            pass.triangle[i - top + j * pass.replaced] = -entry;
+            pass.triangle.set((long) i - top, j, entry);
         }
     }
 

@@ -65,19 +65,4 @@ final class HeapLoops {
         }
     }
 
-    /** Replaces the runs at p and q by c·p − s·q and s·p + c·q. */
-    static void rotate(double c, double s, double[] x, int p, int q, int count) {
-        DoubleVector cs = DoubleVector.broadcast(D, c);
-        int whole = count & -COUNT;
-        for (int i = 0; i < whole; i += COUNT) {
-            DoubleVector a = DoubleVector.fromArray(D, x, p + i), b = DoubleVector.fromArray(D, x, q + i);
-            fma(a, cs, b.mul(-s)).intoArray(x, p + i);
-            fma(b, cs, a.mul(s)).intoArray(x, q + i);
-        }
-        for (int i = whole; i < count; i++) {
-            double a = x[p + i], b = x[q + i];
-            x[p + i] = c * a - s * b;
-            x[q + i] = s * a + c * b;
-        }
     }
-}

@@ -10,11 +10,13 @@ final class MatrixColumns extends ColumnStore {
     /** Columns that are far apart each take an entry of the address cache, so a tile reads no more than this many. */
     private static final int PANEL = 32;
 
-    private Matrix matrix = Matrix.EMPTY;
+    private final Tile matrix = new Tile();
+private long rows;
 
     /** Starts with the first {@code done} columns. */
-    void reset(Matrix a, int done) {
-        matrix = a;
+    void reset(Tile a, long height, int done) {
+matrix.at(a, 0, 0);
+rows = height;
         while (size() > 0) {
             remove(size() - 1);
         }
@@ -25,7 +27,7 @@ final class MatrixColumns extends ColumnStore {
 
     @Override
     long rows() {
-        return matrix.rows();
+        return rows;
     }
 
     @Override

@@ -58,15 +58,6 @@ public final class Panel {
         return this;
     }
 
-    /** Makes this panel columns {@code from} to {@code to - 1} of a matrix, starting at {@code row}. */
-    Panel of(Matrix matrix, long row, long from, long to) {
-        clear();
-        for (long column = from; column < to; column++) {
-            add(matrix.segment(), matrix.index(row, column));
-        }
-        return this;
-    }
-
     Panel add(Tile tile, int count) {
         for (int j = 0; j < count; j++) {
             add(tile.segment, tile.column(j) / Double.BYTES);
@@ -81,9 +72,7 @@ public final class Panel {
         return this;
     }
 
-    void truncate(int count) {
-        size = count;
-    }
+    
 
     /** {@return the number of columns} */
     public int size() {

@@ -33,8 +33,10 @@ final class Pass implements Workers.Task {
     /** How many of the early columns, or if there are none of the incoming ones, are replaced. */
     int replaced;
 
-    /** For each combination and replaced column, the {@link #known} weights of W; and −T, square. */
-    double[] weights = {}, triangle = {};
+    /** For each combination and replaced column, the {@link #known} weights of W. */
+    double[] weights = {};
+
+    final Tile triangle = new Tile();
 
     boolean measures;
 
@@ -217,7 +219,7 @@ final class Pass implements Workers.Task {
         } else {
             visit(own, row, Use.COMBINE);
         }
-        own.solver.solveRight(own.buffered.at(buffer, 0, combinations), rows, replaced, triangle, 0, replaced);
+        own.solver.solveRight(own.buffered.at(buffer, 0, combinations), rows, replaced, triangle);
         for (int j = 0; !inPlace && j < replaced; j++) {
             copy(own, row, (early > 0 ? earlyFirst : known) + j, combinations + j, false);
         }

@@ -7,11 +7,10 @@ import java.util.function.Function;
  * The Moore–Penrose pseudoinverse of any matrix, symmetric or not.
  *
  * <p>Singular values up to {@code cutoff} times the largest count as zero. The default cutoff is max(rows, columns)·ε,
- * as in SciPy. Columns whose remainder is below both the cutoff and that default are taken as rounding noise, so a
- * singular value within √columns of the default may fall on either side.
+ * as in SciPy. A matrix that equals its transpose gives a result that does too.
  *
- * <p>Where the rank is clear, two QR factorisations give the result at matrix-multiply speed. Where singular values lie
- * near the cutoff, one-sided Jacobi rotations find them, which is several times slower.
+ * <p>Where the rank is clear, Cholesky or QR factorisations give the result at matrix-multiply speed. Otherwise it comes
+ * from {@link SymmetricEigen} or {@link Svd}, which takes a few times as long.
  */
 public final class Pseudoinverse {
     private static final Function<Workers, PseudoinverseJob> JOB = PseudoinverseJob::new;
@@ -39,7 +38,7 @@ public final class Pseudoinverse {
      * @param cutoff the largest share of the top singular value that counts as zero; raised to ε if below it
      * @return the rank
      * @throws PivotException if A holds NaN or an infinity
-     * @throws ArithmeticException if 60 sweeps of rotations do not converge; about 10 are usual
+     * @throws ArithmeticException if the result overflows
      */
     public static long compute(Workers workers, Matrix a, Matrix out, double cutoff) {
         Checks.shape("out", out, /* rows= */ a.columns(), /* columns= */ a.rows());

@@ -1,144 +1,131 @@
 package dev.onsager.kernels;
 
 /**
- * Computes M⁺ for M = A or Aᵀ, whichever is tall, from a complete orthogonal decomposition M = Q·Tᵀ·Pᵀ with
- * orthonormal Q and P and a triangular T. Then (M⁺)ᵀ = Q·T⁻¹·Pᵀ, provided that T is clear of the cutoff.
+ * Computes M⁺ for M = A or Aᵀ, whichever is tall, by the fastest route that is sure of the rank. Independent columns need one
+ * QR factorisation, dependent ones with a wide gap above the noise need two, and all others the singular values. The routes
+ * give (M⁺)ᵀ, which has M's shape.
  */
 final class PseudoinverseJob {
     private final Workers workers;
-    private final Gemm gemm;
-    private final Triangular solver;
-    private final Tile tile = new Tile();
-    private final ColumnSelection selection;
-    private final JacobiSvd jacobi = new JacobiSvd();
-    private final Columns columns = new Columns();
-    private final WorkMatrix rest, left, leftFactor, coordinates, right, core, rightTransposed, solved;
-    private double[] triangle = {};
+    private final GemmJob gemm;
+    private final SvdJob svd;
+    private final ScaledCopy copy;
+    private final PivotedCholesky pivoted;
+    private final RightDivision division;
+    private final SymmetricPseudoinverse symmetric;
+    private final Cutoff cutoff = new Cutoff();
+    private final WorkMatrix squareMemory, triangleMemory, basisMemory, restMemory;
+    private final Tile result = new Tile(), view = new Tile();
+    private int rows, columns;
 
     PseudoinverseJob(Workers workers) {
         this.workers = workers;
-        gemm = new Gemm(workers);
-        solver = Triangular.of(workers);
-        selection = new ColumnSelection(workers, gemm);
-        rest = new WorkMatrix(workers);
-        left = new WorkMatrix(workers);
-        leftFactor = new WorkMatrix(workers);
-        coordinates = new WorkMatrix(workers);
-        right = new WorkMatrix(workers);
-        core = new WorkMatrix(workers);
-        rightTransposed = new WorkMatrix(workers);
-        solved = new WorkMatrix(workers);
+        gemm = workers.state(GemmJob.OF_WORKERS);
+        svd = workers.state(SvdJob.OF_WORKERS);
+        copy = new ScaledCopy(workers);
+        pivoted = new PivotedCholesky(workers);
+        division = new RightDivision(workers);
+        symmetric = new SymmetricPseudoinverse(workers, pivoted, division);
+        squareMemory = new WorkMatrix(workers);
+        triangleMemory = new WorkMatrix(workers);
+        basisMemory = new WorkMatrix(workers);
+        restMemory = new WorkMatrix(workers);
     }
 
-    long compute(Matrix a, Matrix out, double cutoff, double noiseShare) {
-        boolean wide = a.rows() < a.columns();
-        int m = Math.toIntExact(Math.max(a.rows(), a.columns()));
-        int n = (int) Math.min(a.rows(), a.columns());
-        Matrix w = rest.shaped(padded(m), n);
-        columns.zero(w);
-        columns.copy(a, a.rows(), a.columns(), wide, w);
-        double scale = columns.scaleNearOne(w, a);
-        double squaredNorm = columns.squaredNorm(w, 0, n);
-        double clearInverse = 1 / (cutoff * cutoff * squaredNorm);
-        double squaredNoise = noiseShare * noiseShare * columns.largestSquaredNorm(w);
-
-        Matrix q = left.shaped(w.rows(), n);
-        Matrix r = leftFactor.shaped(n, n);
-        Matrix b = coordinates.shaped(n, n);
-        int rank = 0;
-        // A Gram matrix sees half the digits, so each round picks columns from what the earlier ones left over.
-        while (rank < n && columns.largestSquaredNorm(w) > squaredNoise) {
-            int count = selection.select(w, squaredNoise, n - rank);
-            for (int k = 0; k < count; k++) {
-                columns.copyColumn(w, selection.column(k), q, rank + k);
-            }
-            GramSchmidt.appendUpTo(workers, q, rank, rank + count, r);
-            if (count == n && invertFullRank(q, r, clearInverse, w)) {
-                return finish(w, m, n, scale, wide, out, n);
-            }
-            gemm.transposedTimes(q, rank, rank + count, w, b);
-            gemm.addTimes(-1, q, rank, rank + count, b, w, n);
-            rank += count;
+    long compute(Matrix a, Matrix out, double share, double noiseShare) {
+        Tile m = copy.tall(a);
+        rows = (int) Math.max(a.rows(), a.columns());
+        columns = (int) Math.min(a.rows(), a.columns());
+        cutoff.share = share;
+        cutoff.noiseShare = noiseShare;
+        cutoff.squaredNorm = copy.squaredNorm;
+        result.at(out, 0, 0);
+        int rank;
+        if (copy.squaredNorm == 0) {
+            Blocks.zero(result, (int) out.rows(), (int) out.columns());
+            rank = 0;
+        } else if (rows == columns && SymmetricPseudoinverse.isSymmetric(m, rows)) {
+            rank = symmetric.invert(m, rows, cutoff, result);
+        } else {
+            rank = invert(m, a.rows() < a.columns() ? result : result.transpose());
         }
-        columns.zero(w);
-        return finish(w, m, n, scale, wide, out, rank == 0 ? 0 : invert(q, b, rank, cutoff, clearInverse, w));
+        for (long j = 0; copy.factor != 1 && j < out.columns(); j++) {
+            for (long i = 0; i < out.rows(); i++) {
+                out.set(i, j, copy.factor * out.get(i, j));
+                if (!Double.isFinite(out.get(i, j))) {
+                    throw new ArithmeticException("the pseudoinverse overflows");
+                }
+            }
+        }
+        return rank;
     }
 
-    /** With independent columns M = QR up to their order, so (M⁺)ᵀ = QR⁻ᵀ. In reverse order, Rᵀ is upper triangular. */
-    private boolean invertFullRank(Matrix q, Matrix r, double clearInverse, Matrix result) {
-        int n = (int) r.rows();
-        Matrix y = solved.shaped(q.rows(), n);
-        triangle = HeapVectors.atLeast(triangle, (long) n * n);
-        for (int j = 0; j < n; j++) {
-            columns.copyColumn(q, n - 1 - j, y, j);
-            for (int i = 0; i <= j; i++) {
-                triangle[n - 1 - j + (n - 1 - i) * n] = r.get(i, j);
-            }
+    private int invert(Tile m, Tile out) {
+        int padded = Blocks.padded(columns);
+        Tile gram = squareMemory.tile(columns, padded);
+        Blocks.zero(gram, padded, padded);
+        gemm.multiply(1, view.at(m, 0, 0).transpose(), m, 0, gram, columns, columns, rows, GemmJob.Part.LOWER);
+        symmetric.mirror(gram, columns);
+        int rank = pivoted.findRank(gram, columns);
+        if (rank != PivotedCholesky.UNCLEAR && rank < columns && invertDependent(m, rank, out)) {
+            return rank;
         }
-        solveRight(y, n);
-        if (!(columns.squaredNorm(y, 0, n) < clearInverse)) {
+        // M = QR, so (M⁺)ᵀ = Q·(R⁺)ᵀ.
+        Tile r = triangleMemory.tile(columns, padded), inverse = squareMemory.tile(columns, columns);
+        Blocks.zero(r, padded, padded);
+        GramSchmidt.qr(workers, m, rows, columns, r);
+        rank = invertTriangle(r, columns, inverse) ? columns : invertBySingularValues(r, inverse);
+        gemm.multiply(1, m, inverse.transpose(), 0, out, rows, columns, columns, GemmJob.Part.ALL);
+        return rank;
+    }
+
+    /** The chosen columns have a basis Q, in which M = Q·Bᵀ up to noise. With B = P·T, (M⁺)ᵀ = Q·T⁻¹·Pᵀ. */
+    private boolean invertDependent(Tile m, int rank, Tile out) {
+        int height = Blocks.padded(rows);
+        Tile q = basisMemory.tile(rows, rank), t = triangleMemory.tile(rank, rank), b = squareMemory.tile(columns, rank);
+        for (int k = 0; k < rank; k++) {
+            Blocks.scale(1, m, pivoted.pivots[k], q, k, height);
+        }
+        GramSchmidt.qr(workers, q, rows, rank, t);
+        gemm.multiply(1, view.at(m, 0, 0).transpose(), q, 0, b, Blocks.padded(columns), rank, rows, GemmJob.Part.ALL);
+        Tile rest = restMemory.tile(rows, columns);
+        Blocks.copy(m, rest, height, columns);
+        gemm.multiply(-1, q, view.at(b, 0, 0).transpose(), 1, rest, rows, columns, rank, GemmJob.Part.ALL);
+        GramSchmidt.qr(workers, b, columns, rank, t);
+        if (!cutoff.isNoise(BlockLoops.squaredNorm(rest, height, columns), t.get(0, 0)) || !hasPivots(t, rank)) {
             return false;
         }
-        for (int k = 0; k < n; k++) {
-            columns.copyColumn(y, n - 1 - k, result, selection.column(k));
+        division.divide(q, rows, t, rank);
+        if (!cutoff.keepsAll(Math.sqrt(BlockLoops.squaredNorm(q, height, rank)))) {
+            return false;
         }
+        gemm.multiply(1, q, b.transpose(), 0, out, rows, columns, rank, GemmJob.Part.ALL);
         return true;
     }
 
-    /** Adds (M⁺)ᵀ to {@code result} for M = QB, and returns the rank. */
-    private int invert(Matrix q, Matrix b, int size, double cutoff, double clearInverse, Matrix result) {
-        int n = (int) b.columns();
-        Matrix p = right.shaped(padded(n), size);
-        Matrix t = core.shaped(size, size);
-        columns.zero(p);
-        columns.copy(b, size, n, true, p);
-        GramSchmidt.appendUpTo(workers, p, 0, size, t);
+    private boolean invertTriangle(Tile r, int size, Tile inverse) {
+        if (!hasPivots(r, size)) {
+            return false;
+        }
+        division.invert(r, size, inverse);
+        return cutoff.keepsAll(Math.sqrt(BlockLoops.squaredNorm(inverse, Blocks.padded(size), size)));
+    }
 
-        Matrix y = solved.shaped(q.rows(), n);
-        triangle = HeapVectors.atLeast(triangle, (long) size * size);
-        for (int j = 0; j < size; j++) {
-            columns.copyColumn(q, j, y, j);
-            columns.start(t, j).copyTo(triangle, j * size, size);
+    private boolean hasPivots(Tile t, int size) {
+        boolean all = true;
+        for (int i = 0; i < size; i++) {
+            all &= cutoff.keepsAll(1 / t.get(i, i));
         }
-        solveRight(y, size);
-        int rank = size;
-        if (!(columns.squaredNorm(y, 0, size) < clearInverse)) {
-            rank = jacobi.replaceByPseudoinverse(triangle, size, cutoff);
-            for (int j = 0; j < size; j++) {
-                columns.start(t, j).copyFrom(triangle, j * size, size);
-            }
-            columns.zero(y);
-            // The triangle was −T.
-            gemm.addTimes(-1, q, 0, size, t, y, size);
+        return all;
+    }
+
+    private int invertBySingularValues(Tile r, Tile inverse) {
+        Tile v = svd.decompose(r, columns, columns);
+        int rank = 0;
+        for (; rank < columns && svd.values[rank] > cutoff.share * svd.values[0]; rank++) {
+            Blocks.scale(1 / svd.values[rank], v, rank, v, rank, columns);
         }
-        Matrix pTransposed = rightTransposed.shaped(size, n);
-        columns.copy(p, n, size, true, pTransposed);
-        gemm.addTimes(1, y, 0, size, pTransposed, result, n);
+        gemm.multiply(1, v, view.at(r, 0, 0).transpose(), 0, inverse, columns, columns, rank, GemmJob.Part.ALL);
         return rank;
-    }
-
-    private long finish(Matrix transposedInverse, int m, int n, double scale, boolean wide, Matrix out, int rank) {
-        if (scale != 1) {
-            columns.scale(transposedInverse, scale);
-            if (!Double.isFinite(columns.largest(transposedInverse))) {
-                throw new ArithmeticException("the pseudoinverse overflows");
-            }
-        }
-        columns.copy(transposedInverse, m, n, !wide, out);
-        return rank;
-    }
-
-    /** Replaces Y by Y·T⁻¹ for the column-major upper {@link #triangle}, which is left negated. */
-    private void solveRight(Matrix y, int n) {
-        for (int i = 0; i < n * n; i++) {
-            triangle[i] = -triangle[i];
-        }
-        for (long row = 0; row < y.rows(); row += 64) {
-            solver.solveRight(tile.at(y, row, 0), (int) Math.min(64, y.rows() - row), n, triangle, 0, n);
-        }
-    }
-
-    private static long padded(int rows) {
-        return Math.ceilDiv(rows, 8) * 8L;
     }
 }

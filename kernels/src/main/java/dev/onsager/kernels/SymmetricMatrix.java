@@ -62,6 +62,11 @@ public final class SymmetricMatrix extends Symmetric {
     }
 
     @Override
+    int growth() {
+        return leadingDimension != PACKED ? 0 : triangle() == Triangle.UPPER ? 1 : -1;
+    }
+
+    @Override
     long index(long row, long column) {
         return leadingDimension == PACKED ? packedIndex(row, column) : row + column * leadingDimension;
     }

@@ -10,7 +10,7 @@ import java.util.function.Function;
  * overwritten, so what they held has no effect. A vector's product has the same bits alone and among others.
  */
 public final class Symv {
-    private static final Function<Workers, SymvJob> JOB = SymvJob::new;
+    
 
     private Symv() {}
 
@@ -25,8 +25,8 @@ public final class Symv {
      */
     public static void multiply(Workers workers, double alpha, Symmetric a, MemorySegment x, MemorySegment y) {
         synchronized (workers) {
-            SymvJob job = workers.state(JOB);
-            job.multiply(alpha, a, job.operands.of(x, y));
+            SymvJob job = workers.state(SymvJob.OF_WORKERS);
+            job.multiply(alpha, a, a.triangle(), (int) a.size(), job.operands.begin(a.size(), a.size()).add(a, x, y));
         }
     }
 
@@ -50,8 +50,8 @@ public final class Symv {
             MemorySegment y1,
             MemorySegment y2) {
         synchronized (workers) {
-            SymvJob job = workers.state(JOB);
-            job.multiply(alpha, a, job.operands.of(x1, y1).and(x2, y2));
+            SymvJob job = workers.state(SymvJob.OF_WORKERS);
+            job.multiply(alpha, a, a.triangle(), (int) a.size(), job.operands.begin(a.size(), a.size()).add(a, x1, y1).add(a, x2, y2));
         }
     }
 
@@ -67,8 +67,8 @@ public final class Symv {
     public static void multiply(
             Workers workers, double alpha, Symmetric a, List<MemorySegment> x, List<MemorySegment> y) {
         synchronized (workers) {
-            SymvJob job = workers.state(JOB);
-            job.multiply(alpha, a, job.operands.of(x, y));
+            SymvJob job = workers.state(SymvJob.OF_WORKERS);
+            job.multiply(alpha, a, a.triangle(), (int) a.size(), job.operands.begin(a.size(), a.size()).addAll(a, x, y));
         }
     }
 

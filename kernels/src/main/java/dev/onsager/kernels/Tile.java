@@ -5,12 +5,12 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** A movable corner of a column-major matrix, so that stepping through one allocates nothing. */
-final class Tile implements Triangular.Factor {
+/** A movable corner of a column-major matrix or of its transpose, so that stepping through one allocates nothing. */
+final class Tile extends Entries implements Triangular.Factor {
     MemorySegment segment = MemorySegment.NULL;
 
-    /** In bytes: the corner, and the distance between columns. */
-    long offset, stride;
+    /** In bytes: the corner, the distance between columns, and that between rows. Few loops take a transposed tile. */
+    long offset, stride, rowStride = Double.BYTES;
 
     /**
      * The step of a loop over rows. Read from a field it is no constant, so C2 builds no pre- and post-loops around a loop
@@ -26,6 +26,7 @@ final class Tile implements Triangular.Factor {
         }
         offset = index * Double.BYTES;
         stride = leadingDimension * Double.BYTES;
+rowStride = Double.BYTES;
         return this;
     }
 
@@ -34,7 +35,37 @@ final class Tile implements Triangular.Factor {
     }
 
     Tile at(Tile other, long row, long column) {
-        return at(other.segment, (other.column(column) >> 3) + row, other.stride >> 3);
+        long corner = other.column(column) + row * other.rowStride, rowBytes = other.rowStride;
+        at(other.segment, corner >> 3, other.stride >> 3).rowStride = rowBytes;
+        return this;
+    }
+
+    /** Makes this tile its own transpose. */
+    Tile transpose() {
+        long columnBytes = stride;
+        stride = rowStride;
+        rowStride = columnBytes;
+        return this;
+    }
+
+    /** The lower triangle of the result is the given triangle of the matrix. */
+    Tile asLower(Matrix matrix, Triangle triangle) {
+        at(matrix, 0, 0);
+        return triangle == Triangle.LOWER ? this : transpose();
+    }
+
+    boolean isTransposed() {
+        return rowStride != Double.BYTES;
+    }
+
+    @Override
+    long index(long row, long column) {
+        return (column(column) + row * rowStride) >> 3;
+    }
+
+    @Override
+    MemorySegment storage() {
+        return segment;
     }
 
     @Override
@@ -48,11 +79,11 @@ final class Tile implements Triangular.Factor {
     }
 
     double get(long row, long column) {
-        return Lanes.offHeap(segment).get(JAVA_DOUBLE_UNALIGNED, column(column) + row * Double.BYTES);
+        return Lanes.offHeap(segment).get(JAVA_DOUBLE_UNALIGNED, column(column) + row * rowStride);
     }
 
     void set(long row, long column, double value) {
-        Lanes.offHeap(segment).set(JAVA_DOUBLE_UNALIGNED, column(column) + row * Double.BYTES, value);
+        Lanes.offHeap(segment).set(JAVA_DOUBLE_UNALIGNED, column(column) + row * rowStride, value);
     }
 
     /** Whether the first column's entries are all ±0. */

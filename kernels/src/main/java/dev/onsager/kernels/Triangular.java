@@ -94,31 +94,39 @@ public final class Triangular {
     }
 
     /**
-     * Overwrites X with X·T⁻¹ for an upper triangular T. Multiplying by the inverse instead would lose X at high condition.
-     *
-     * @param negated holds −T, with column j from {@code at + j * gap}
+     * Overwrites X with X·T⁻¹ for an upper triangular T, which may be a transposed tile. Multiplying by the inverse instead
+     * would lose X at high condition. A pivot of 0 or infinity gives a zero column.
      */
-    void solveRight(Tile x, int rows, int size, double[] negated, int at, int gap) {
-        for (int first = 0; first < size; first += 4) {
-            int width = Math.min(4, size - first), from = at + first * gap;
-            Tiles.addProduct(x, rows, first, negated, from, gap, part.at(x, 0, first), width);
+    void solveRight(Tile x, int rows, int size, Tile t) {
+        int whole = rows & -Lanes.COUNT;
+        for (int first = 0; first < size && whole > 0; first += 4) {
+            int width = Math.min(4, size - first);
+            part.at(x, 0, first);
+            rest.at(t, 0, first);
+            if (first > 0) {
+                Blocks.multiply(-1, x, rest, part, whole, width, first);
+            }
             for (int j = 0, next = 4; j < width; j++) {
-                corner[j] = -1 / negated[from + first + j + j * gap];
+                corner[j] = inverse(rest.get((long) first + j, j));
                 for (int i = 0; i < j; i++) {
-                    corner[next++] = negated[from + first + i + j * gap];
+                    corner[next++] = -rest.get((long) first + i, j);
                 }
             }
-            ProductLoops.solve4(x, Lanes.wholeBytes(rows), first, first + width - 1, corner);
-            for (int row = rows & -Lanes.COUNT; row < rows; row++) {
-                for (int j = 0, next = 4; j < width; j++) {
-                    double entry = part.get(row, j);
-                    for (int i = 0; i < j; i++) {
-                        entry = Lanes.fma(part.get(row, i), corner[next++], entry);
-                    }
-                    part.set(row, j, entry * corner[j]);
+            ProductLoops.solve4(part, whole * 8L, 0, width - 1, corner);
+        }
+        for (int row = whole; row < rows; row++) {
+            for (int j = 0; j < size; j++) {
+                double entry = x.get(row, j);
+                for (int i = 0; i < j; i++) {
+                    entry -= x.get(row, i) * t.get(i, j);
                 }
+                x.set(row, j, entry * inverse(t.get(j, j)));
             }
         }
+    }
+
+    private static double inverse(double pivot) {
+        return pivot == 0 ? 0 : 1 / pivot;
     }
 
     /** Copies a block of the matrix that is solved with, T or Tᵀ, row by row. */

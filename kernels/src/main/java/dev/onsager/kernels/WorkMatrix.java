@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 /** A scratch matrix that keeps its memory, and its view too while the shape stays the same. */
 final class WorkMatrix {
     private final Workers workers;
+private final Tile corner = new Tile();
     private MemorySegment memory = MemorySegment.NULL;
     private Matrix view = Matrix.of(memory, 0, 0, 0);
 
@@ -20,6 +21,16 @@ final class WorkMatrix {
             view = Matrix.of(memory, rows, columns, leading);
         }
         return view;
+    }
+
+    /** As {@link #shaped} with the rows padded to whole vectors, and allocating nothing when the shape changes. */
+    Tile tile(long rows, long columns) {
+        long leading = Blocks.padded(rows) | 8;
+        if (memory.byteSize() < leading * columns * Double.BYTES) {
+            memory = workers.grow(memory, leading * columns);
+            view = Matrix.EMPTY;
+        }
+        return corner.at(memory, 0, leading);
     }
 
     /** As {@link #shaped}, but may be larger. */

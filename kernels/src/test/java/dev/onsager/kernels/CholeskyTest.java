@@ -14,7 +14,7 @@ class CholeskyTest extends KernelFixture {
     @ParameterizedTest
     @EnumSource
     void factorsEverySizeAfterNanWasLeftInScratch(Triangle triangle) {
-        for (int n : sizes(191, 192, 193, 217, 410)) {
+        for (int n : sizes(191, 256, 257, 271, 530)) {
             assertFailsAt(0, () -> Cholesky.factor(workers, nans(n + 30, n + 30), triangle));
             assertFactors(gram(gaussian(n, n + 2)), triangle);
         }
@@ -50,8 +50,25 @@ class CholeskyTest extends KernelFixture {
 
     @ParameterizedTest
     @EnumSource
+    void putsALargeMatrixBackAfterAFailure(Triangle triangle) {
+        int n = 530, index = 520;
+        Dense good = gram(gaussian(n, n + 10));
+        for (boolean semidefinite : new boolean[] {false, true}) {
+            // A zero pivot whose column has one entry that is not zero.
+            Dense a = Dense.of(n, n, (i, j) -> i != index && j != index ? good.get(i, j) : i + j == index + 529 ? 1 : 0);
+            Matrix matrix = view(a.within(triangle, Double.NaN));
+            assertFailsAt(index, semidefinite
+                    ? () -> Cholesky.factorSemidefinite(workers, matrix, triangle, 1e-12)
+                    : () -> Cholesky.factor(workers, matrix, triangle));
+            assertResidual("A", Dense.of(matrix).within(triangle, 0), a.within(triangle, 0), a.norm());
+            assertSameBits(Dense.of(matrix), Dense.of(matrix).within(triangle, Double.NaN));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void factorsSemidefiniteMatricesWithZeroAndRepeatedRows(Triangle triangle) {
-        for (int n : sizes(205)) {
+        for (int n : sizes(290)) {
             Dense base = gaussian(n, 2 * n + 8);
             Dense a = gram(Dense.of(n, base.columns(), (i, j) -> i % 3 == 0 ? 0 : base.get(i / 3, j)));
             Matrix matrix = view(a.within(triangle, Double.NaN));

@@ -48,7 +48,10 @@ class EveryKernelTest extends KernelFixture {
         CHOLESKY,
         TRIANGULAR,
         PSEUDOINVERSE,
-        PSEUDOINVERSE_BY_ROTATIONS
+        PSEUDOINVERSE_BY_SVD,
+PSEUDOINVERSE_SYMMETRIC,
+GEMM,
+EIGEN
     }
 
     /** Large enough for every kernel to share its work out. */
@@ -150,7 +153,7 @@ class EveryKernelTest extends KernelFixture {
     }
 
     private static Call call(Entrywise function, Arena memory) {
-        Panel arguments = new Panel().of(data(memory, 131, 3), 0, 0, function.arity());
+        Panel arguments = new Panel().add(new Tile().at(data(memory, 131, 3), 0, 0), function.arity());
         Scratch scratch = new Scratch(memory);
         MemorySegment out = memory.allocate(JAVA_DOUBLE, 131);
         Strip target = strip(out);
@@ -176,7 +179,12 @@ class EveryKernelTest extends KernelFixture {
         Matrix sides = out.block(0, 0, n, 5);
         List<MemorySegment> xs = LongStream.range(0, 5).mapToObj(a::column).toList(),
                 ys = LongStream.range(0, 5).mapToObj(out::column).toList();
-        Runnable run = switch (kernel) {
+MemorySegment values = memory.allocate(JAVA_DOUBLE, n);
+Matrix halfRank = Matrix.allocate(memory, n, n);
+if (kernel == Kernel.PSEUDOINVERSE_SYMMETRIC) {
+Gemm.multiply(team, 1, a.block(0, 0, n, n / 2), false, a.block(0, 0, n, n / 2), true, 0, halfRank);
+}
+Runnable run = switch (kernel) {
             case SYMV_FIVE -> () -> Symv.multiply(team, 2, symmetric, xs, ys);
             case GEMV_FIVE -> () -> Gemv.multiply(team, 2, a, false, xs, ys);
             case SYMV, SYMV_GENERATED -> () -> Symv.multiply(team, 2, symmetric, x1, y1);
@@ -195,7 +203,10 @@ class EveryKernelTest extends KernelFixture {
             case CHOLESKY -> onCopy(a, out, () -> Cholesky.factor(team, out, Triangle.LOWER));
             case TRIANGULAR -> onCopy(a, out, () -> Triangular.solve(team, a, Triangle.UPPER, true, sides));
             case PSEUDOINVERSE -> () -> Pseudoinverse.compute(team, tall, wide);
-            case PSEUDOINVERSE_BY_ROTATIONS -> () -> Pseudoinverse.compute(team, tall, wide, 0.6);
+            case GEMM -> () -> Gemm.multiply(team, 0.3, a, true, a, false, 0, out);
+case EIGEN -> () -> SymmetricEigen.decompose(team, a, Triangle.UPPER, values, out);
+case PSEUDOINVERSE_SYMMETRIC -> () -> Pseudoinverse.compute(team, halfRank, out);
+case PSEUDOINVERSE_BY_SVD -> () -> Pseudoinverse.compute(team, tall, wide, 0.6);
         };
         return new Call(run, out.segment());
     }

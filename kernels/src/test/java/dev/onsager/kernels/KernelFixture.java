@@ -61,6 +61,13 @@ abstract class KernelFixture {
         return mixRows(mixRows(diagonal).transpose()).transpose();
     }
 
+    /** The same with equal reflections on both sides, and exactly symmetric. */
+    Dense withEigenvalues(int size, IntToDoubleFunction value) {
+        Dense q = mixRows(Dense.identity(size));
+        Dense a = Dense.of(size, size, (i, j) -> q.get(i, j) * value.applyAsDouble(j)).times(q.transpose());
+        return a.plus(a.transpose()).times(0.5);
+    }
+
     private Dense mixRows(Dense a) {
         Dense mixed = a;
         for (int k = 0; k < Math.min(a.rows(), 8); k++) {

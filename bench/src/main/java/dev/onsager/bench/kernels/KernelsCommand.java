@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** Selects the kernels' rows, starts a JVM for each group, and prints and saves what they find. */
+/** Selects the kernels' rows, starts one JVM for them all, and prints and saves what it finds. */
 @Command(
         name = "bench/run",
         sortOptions = false,
@@ -62,6 +62,9 @@ public final class KernelsCommand implements Callable<Integer> {
     @Option(names = "--bits", paramLabel = "BITS", description = "Narrow the JVM's vectors to 128 or 256 bits.")
     private int bits;
 
+    @Option(names = "--tuned", description = "Give the timed JVM the launcher's flags. By default it has none.")
+    private boolean tuned;
+
     @Option(names = "--jvm", paramLabel = "FLAG", description = "A further flag for the JVMs that are timed.")
     private List<String> jvmFlags = List.of();
 
@@ -94,13 +97,8 @@ public final class KernelsCommand implements Callable<Integer> {
             tasks.forEach(System.out::println);
             return 0;
         }
-        Map<String, List<Job.Task>> groups =
-                tasks.stream().collect(groupingBy(task -> task.kernel().group, LinkedHashMap::new, toList()));
-        boolean failed = false;
-        for (List<Job.Task> group : groups.values()) {
-            failed |= !runGroup(group);
-        }
-        if (rows.isEmpty()) {
+        boolean failed = !run(tasks);
+if (rows.isEmpty()) {
             throw new IllegalStateException("no row ran with these peers, sizes and threads");
         }
         long met = rows.stream().filter(Row::meetsTarget).count();
@@ -126,8 +124,8 @@ public final class KernelsCommand implements Callable<Integer> {
         return tasks;
     }
 
-    private boolean runGroup(List<Job.Task> tasks) throws IOException, InterruptedException {
-        Process process = groupJvm(tasks).start();
+    private boolean run(List<Job.Task> tasks) throws IOException, InterruptedException {
+        Process process = timedJvm(tasks).start();
         try (BufferedReader lines = process.inputReader(UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (line.startsWith("{")) {
@@ -139,7 +137,7 @@ public final class KernelsCommand implements Callable<Integer> {
         }
         int status = process.waitFor();
         if (status > 1) {
-            System.err.println("the JVM for " + tasks.getFirst().kernel().group + " died with status " + status
+            System.err.println("the timed JVM died with status " + status
                     + ", and its later rows are missing; --peer can leave out a library that crashes");
         }
         return status == 0;
@@ -154,7 +152,7 @@ public final class KernelsCommand implements Callable<Integer> {
         Json.save(out, rows); // After each row, so that an interrupted run keeps what it has.
     }
 
-    private ProcessBuilder groupJvm(List<Job.Task> tasks) {
+    private ProcessBuilder timedJvm(List<Job.Task> tasks) {
         Job job = new Job(
                 tasks,
                 common.threads,
@@ -174,8 +172,11 @@ public final class KernelsCommand implements Callable<Integer> {
         if (bits > 0) {
             flags.add("-XX:MaxVectorSize=" + bits / Byte.SIZE);
         }
-        flags.addAll(jvmFlags);
-        ProcessBuilder jvm = Processes.java(flags, GroupRunner.class, Json.MAPPER.writeValueAsString(job));
+        if (tuned) {
+flags.add(Processes.LAUNCHER_FLAGS);
+}
+flags.addAll(jvmFlags);
+        ProcessBuilder jvm = Processes.java(flags, RaceRunner.class, Json.MAPPER.writeValueAsString(job));
         Map<String, String> environment = jvm.environment();
         // Idle threads would spin for 100 ms or more, through the next contestant's turn. 2^22 cycles and 2 ms
         // still bridge the gaps between a library's own calls.

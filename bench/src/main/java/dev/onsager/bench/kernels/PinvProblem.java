@@ -17,7 +17,7 @@ import java.util.List;
  */
 final class PinvProblem {
     private static final double CLEAR_CONDITION = 100;
-    private static final double GRADED_CONDITION = 1e16;
+    private static final double GRADED_CONDITION = 1e20;
 
     private final Lab lab;
     private final int m;
@@ -34,8 +34,9 @@ final class PinvProblem {
         this.lab = lab;
         m = shape.rows();
         n = shape.columns();
-        rank = spectrum.equals("full-rank") ? n : n / 2;
         graded = spectrum.equals("graded");
+        // A graded spectrum is cut at about 10⁻¹².
+        rank = spectrum.equals("full-rank") ? n : graded ? n * 3 / 5 : n / 2;
         // In a graded spectrum the cutoff lies between two neighbours, so that all contestants keep the same ones.
         cutoff = graded ? Math.sqrt(singularValue(rank - 1) * singularValue(rank)) : m * Math.ulp(1.0);
         Matrix v = lab.orthonormal(n, n);

@@ -1,5 +1,7 @@
 package dev.onsager.bench.kernels;
 
+import java.util.stream.IntStream;
+
 import static dev.onsager.bench.kernels.Routine.Slot.INFO;
 import static dev.onsager.bench.kernels.Routine.Slot.WORK;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
@@ -10,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** QR with an explicit Q, against LAPACK's four routes to one. The signs of Q's columns are free. */
+/** QR with an explicit Q, against Cholesky-QR and LAPACK's four Householder routes. The signs of Q's columns are free. */
 final class QrProblem {
     private final Lab lab;
     private final int m;
@@ -42,11 +44,32 @@ final class QrProblem {
         for (Blas blas : lab.with("dgeqrf")) {
             contestants.addAll(List.of(classic(blas), recursive(blas), automatic(blas), byRowBlocks(blas)));
         }
-        contestants.addAll(JvmPeers.qr(source));
+        lab.with("dpotrf").forEach(blas -> contestants.add(byCholesky(blas)));
+contestants.addAll(JvmPeers.qr(source));
         // Rounding errors in sums of m terms add up like a random walk.
         double tolerance = Problem.roundingBound(n + Math.sqrt(m), condition);
         Limit limit = Limit.computing(lab, 2.0 * m * n * n);
         return new Problem(contestants, 1, new Shape(m, n), tolerance, Lab.spoiling(q), limit);
+    }
+
+    /**
+     * One round leaves Q orthonormal to ε times the squared condition number, so it is enough only near 1. Two serve up to
+     * 10⁸. Beyond that a shifted round comes first (Fukaya, Kannan, Nakatsukasa, Yamamoto and Yanagisawa, 2020).
+     */
+    private Contestant byCholesky(Blas blas) {
+        Matrix r = lab.matrix(n, n);
+        Routine gram = lab.routine(blas, "dsyrk", "U", "T", n, m, 1.0, a, 0.0, r);
+        Routine factor = lab.routine(blas, "dpotrf", "U", n, r, INFO);
+        Routine solve = lab.routine(blas, "dtrsm", "R", "U", "N", "N", m, n, 1.0, r, a);
+        Runnable shift = () -> {
+            double trace = IntStream.range(0, n).mapToDouble(j -> r.get(j, j)).sum();
+            IntStream.range(0, n).forEach(j -> r.set(j, j, r.get(j, j) + Math.sqrt(m) * Math.ulp(1.0) * trace));
+        };
+        List<Runnable> steps = new ArrayList<>(condition > 1e7 ? List.of(gram, shift, factor, solve) : List.of());
+        for (int round = 0; round < (condition > 2 ? 2 : 1); round++) {
+            steps.addAll(List.of(gram, factor, solve));
+        }
+        return Contestant.of(blas, "Cholesky-QR", restore, magnitudes(a), steps.toArray(Runnable[]::new));
     }
 
     private Contestant classic(Blas blas) {

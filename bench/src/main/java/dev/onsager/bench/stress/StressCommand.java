@@ -1,5 +1,7 @@
 package dev.onsager.bench.stress;
 
+import java.util.stream.Stream;
+
 import dev.onsager.bench.support.Json;
 import dev.onsager.bench.support.Processes;
 import dev.onsager.bench.support.Text;
@@ -46,7 +48,7 @@ public final class StressCommand implements Callable<Integer> {
             System.out.println(chosen + ": " + chosen.summary);
             if (!list) {
                 long start = System.nanoTime();
-                ProcessBuilder jvm = Processes.java(flags, CaseRunner.class, chosen.name(), scale);
+                ProcessBuilder jvm = Processes.java(Stream.concat(Stream.of(Processes.LAUNCHER_FLAGS), flags.stream()).toList(), CaseRunner.class, chosen.name(), scale);
                 if (jvm.inheritIO().start().waitFor() != 0) {
                     failed.add(chosen);
                 }

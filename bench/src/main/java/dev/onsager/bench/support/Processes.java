@@ -11,13 +11,15 @@ import java.util.List;
 
 /** Starts other programs. Their standard error is this process's. */
 public final class Processes {
-    private Processes() {}
+    public static final String LAUNCHER_FLAGS = "@" + Project.ROOT.resolve("scripts/jvm.options");
 
-    /** A fresh JVM with the product's flags and this one's class path. */
+private Processes() {}
+
+    /** A fresh JVM with this one's class path. */
     public static ProcessBuilder java(List<String> flags, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "@" + Project.ROOT.resolve("scripts/jvm.options"),
+                
                 "--add-modules=jdk.incubator.vector",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Donsager.root=" + Project.ROOT,

@@ -123,7 +123,7 @@ public final class Theorems {
             table.put(DELTA1, Math.sqrt(meanSquares[0]));
             table.put(DELTA2, Math.sqrt(meanSquares[1]));
             table.put(
-                    CONDITION, Spectrum.ofGram(pad, omega, 0) * Spectrum.ofGram(pad, columns(this::inverseColumn), 0));
+                    CONDITION, gramNorm( omega, 0) * gramNorm( columns(this::inverseColumn), 0));
             mismatch(table);
         }
         Optional<String> noConstants = lipschitz == null
@@ -230,7 +230,7 @@ public final class Theorems {
 
     /** ‖S − I‖ for S = Ω⁻ᵀRᵀRΩ⁻¹, with R given up to a scale. */
     private double covarianceError(CoordinateList r, double scale) {
-        return Spectrum.ofGram(pad, columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
+        return gramNorm( columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
     }
 
     private Coordinates inverseColumn(int t) {
@@ -262,4 +262,11 @@ public final class Theorems {
     private static double log2(double x) {
         return Math.log(x) / Math.log(2);
     }
+
+
+    /** ‖MᵀM − shift·I‖. */
+    private double gramNorm(CoordinateList m, double shift) {
+        return CoordinateList.of(pad, m.size(), j -> m.dots(m.get(j), j + 1).minus(pad.unit(j, shift))).symmetricNorm();
+    }
+
 }

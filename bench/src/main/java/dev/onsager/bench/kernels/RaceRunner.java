@@ -5,9 +5,9 @@ import java.nio.file.Path;
 import java.util.List;
 import jdk.incubator.vector.DoubleVector;
 
-/** The JVM that times one group of cases. It prints what it runs on as lines of text, then each row as JSON. */
-public final class GroupRunner {
-    private GroupRunner() {}
+/** Times the kernels, all in one JVM as an embedder would run them. It prints what it runs on as lines of text, then each row as JSON. */
+public final class RaceRunner {
+    private RaceRunner() {}
 
     public static void main(String[] args) {
         Job job = Json.MAPPER.readValue(args[0], Job.class);

@@ -34,12 +34,12 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>3.3.0</version>
+      <version>3.3.1</version>
     </dependency>
     <dependency>
       <groupId>dev.ludovic.netlib</groupId>
       <artifactId>blas</artifactId>
-      <version>3.0.4</version>
+      <version>3.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.ejml</groupId>
@@ -49,7 +49,7 @@
     <dependency>
       <groupId>org.ojalgo</groupId>
       <artifactId>ojalgo</artifactId>
-      <version>56.0.0</version>
+      <version>57.1.0</version>
     </dependency>
   </dependencies>
 
@@ -108,7 +108,7 @@
                     <artifactItem>
                       <groupId>org.bytedeco</groupId>
                       <artifactId>openblas</artifactId>
-                      <version>0.3.31-1.5.13</version>
+                      <version>0.3.34-1.5.14</version>
                       <classifier>${env.OPENBLAS_PLATFORM}</classifier>
                     </artifactItem>
                   </artifactItems>

@@ -20,7 +20,7 @@
     <dependency>
       <groupId>org.hipparchus</groupId>
       <artifactId>hipparchus-core</artifactId>
-      <version>4.1</version>
+      <version>5.0</version>
     </dependency>
     <dependency>
       <!-- The public types carry its annotations, so a modular application needs it to compile. -->
@@ -31,7 +31,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -21,7 +21,7 @@
       <!-- Jackson 3 shares only its annotations with the Jackson 2 in Spark, and 3.1 needs no newer ones than Spark has. -->
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>3.1.8</version>
+      <version>3.1.10</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

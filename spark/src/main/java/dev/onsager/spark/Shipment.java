@@ -41,7 +41,7 @@ final class Shipment {
         Set.copyOf(copies.values()).forEach(copy -> context.addFile(copy.toUri().toString()));
         Map<String, String> names = new HashMap<>();
         copies.forEach((name, copy) -> names.put(name, copy.getFileName().toString()));
-        return names;
+        return Map.copyOf(names);
     }
 
     /** On an executor, the copy of a file. One that was not sent has a path at which nothing is. */

@@ -11,17 +11,12 @@
   <artifactId>onsager-kernels</artifactId>
   <description>SIMD linear algebra, random numbers and entrywise functions on off-heap memory.</description>
 
-  <properties>
-    <!-- As the launcher does. Without it C2 sometimes inlines a loop into a large caller and boxes its vectors. -->
-    <test.jvm.flags>--add-modules jdk.incubator.vector -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*</test.jvm.flags>
-  </properties>
-
   <dependencies>
     <dependency>
       <!-- Double-double arithmetic, for reference values. -->
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-numbers-core</artifactId>
-      <version>1.2</version>
+      <version>1.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -40,6 +35,18 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <executions>
+              <execution>
+                <!-- The other executions have an embedder's flags, which are none. -->
+                <id>launcher-flags</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>${test.jvm.flags} @../scripts/jvm.options</argLine>
+                  <test>EveryKernelTest#*WhenWarm</test>
+                  <reportNameSuffix>launcher-flags</reportNameSuffix>
+                </configuration>
+              </execution>
               <execution>
                 <!-- AVX2 -->
                 <id>256-bits</id>

@@ -3,15 +3,12 @@ package dev.onsager.kernels;
 import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.all;
 import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.ifLess;
 import static dev.onsager.kernels.Lanes.load;
 import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
-import static jdk.incubator.vector.VectorOperators.EQ;
-import static jdk.incubator.vector.VectorOperators.GE;
-import static jdk.incubator.vector.VectorOperators.GT;
-import static jdk.incubator.vector.VectorOperators.LE;
-import static jdk.incubator.vector.VectorOperators.LT;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
@@ -68,18 +65,19 @@ final class ArithmeticLoops {
         MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
-            store(v.blend(1.0, v.compare(GT, 0.0)).blend(-1.0, v.compare(LT, 0.0)), outMemory, i);
+            ifLess(all(0), v, all(1), ifLess(v, all(0), all(-1), v)).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
     /** Every comparison, as the values it takes where x is below, equal to and above y. */
     static void compare(Strip x, Strip y, double below, double equal, double above, Strip out, int bytes) {
         MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
-        DoubleVector unordered = DoubleVector.broadcast(D, Double.NaN);
+        DoubleVector ifBelow = all(below), ifEqual = all(equal), ifAbove = all(above);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector a = load(xMemory, i), b = load(yMemory, i);
-            DoubleVector result = unordered.blend(below, a.compare(LT, b)).blend(equal, a.compare(EQ, b));
-            store(result.blend(above, a.compare(GT, b)), outMemory, i);
+            // The minimum is 0 unless there is a NaN.
+            DoubleVector neither = a.abs().add(b.abs()).min(0).add(ifEqual);
+            ifLess(a, b, ifBelow, ifLess(b, a, ifAbove, neither)).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -87,11 +85,9 @@ final class ArithmeticLoops {
         MemorySegment conditionMemory = memoryOf(condition), yesMemory = memoryOf(yes), noMemory = memoryOf(no);
         MemorySegment outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
-            DoubleVector c = load(conditionMemory, i);
-            store(
-                    c.blend(load(yesMemory, i), c.abs().compare(GT, 0.0)).blend(load(noMemory, i), c.compare(EQ, 0.0)),
-                    outMemory,
-                    i);
+            DoubleVector size = load(conditionMemory, i).abs();
+            ifLess(all(0), size, load(yesMemory, i), ifLess(size, all(1), load(noMemory, i), size))
+                    .intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -101,9 +97,11 @@ final class ArithmeticLoops {
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
             DoubleVector excess = v.abs().sub(load(levelMemory, i));
-            excess = excess.blend(
-                    zero, excess.compare(LT, zero).or(v.compare(EQ, zero).and(excess.eq(excess))));
-            store(excess.blend(excess.neg(), v.compare(LT, zero)), outMemory, i);
+            DoubleVector signed = ifLess(excess, zero, zero, excess)
+                    .reinterpretAsLongs()
+                    .or(v.reinterpretAsLongs().and(Long.MIN_VALUE))
+                    .reinterpretAsDoubles();
+            ifLess(zero, v.abs(), signed, signed.mul(0)).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -112,8 +110,8 @@ final class ArithmeticLoops {
         MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i), size = v.abs();
-            DoubleVector rounded = size.blend(size.add(0x1p52).sub(0x1p52), size.compare(LT, 0x1p52));
-            store(rounded.blend(rounded.neg(), v.compare(LT, 0.0)), outMemory, i);
+            DoubleVector rounded = ifLess(size, all(0x1p52), size.add(0x1p52).sub(0x1p52), size);
+            ifLess(v, all(0), rounded.neg(), rounded).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -151,12 +149,12 @@ final class ArithmeticLoops {
     /** Whether every entry lies in [low, high]; false if one is NaN. */
     static boolean allWithin(Strip x, double low, double high, int bytes) {
         MemorySegment xMemory = memoryOf(x);
-        DoubleVector one = DoubleVector.broadcast(D, 1), outside = DoubleVector.zero(D);
+        DoubleVector one = all(1), lows = all(low), highs = all(high), outside = all(0);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
-            outside = one.blend(outside, v.compare(GE, low).and(v.compare(LE, high)));
+            outside = ifLess(v, lows, one, ifLess(highs, v, one, v.mul(0))).add(outside);
         }
-        return outside.compare(EQ, 0.0).allTrue();
+        return Lanes.sum(outside) == 0;
     }
 
     /**

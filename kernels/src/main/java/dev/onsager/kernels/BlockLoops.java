@@ -1,17 +1,15 @@
 package dev.onsager.kernels;
 
-import jdk.incubator.vector.DoubleVector;
-import java.lang.foreign.MemorySegment;
-
 import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.offHeap;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.DoubleVector;
 
 /** The loops behind {@link Blocks}. A column's last vector ends at its last row, and may overlap the one before. */
 final class BlockLoops {
@@ -73,7 +71,8 @@ final class BlockLoops {
     /** Sets a column y to α·x, and x may be y. */
     static void scale(double alpha, MemorySegment from, long in, MemorySegment to, long out, int rows, long step) {
         long last = (rows - COUNT) * 8L;
-        MemorySegment x = offHeap(from).asSlice(in, last + BYTES), y = offHeap(to).asSlice(out, last + BYTES);
+        MemorySegment x = offHeap(from).asSlice(in, last + BYTES),
+                y = offHeap(to).asSlice(out, last + BYTES);
         DoubleVector factor = DoubleVector.broadcast(D, alpha);
         DoubleVector end = DoubleVector.fromMemorySegment(D, x, last, ORDER).mul(factor);
         for (long i = 0; i < last; i += step) {
@@ -99,13 +98,16 @@ final class BlockLoops {
         return Lanes.sum(total);
     }
 
-
     /** y += α·x, for the first columns of two tiles whose rows are whole vectors. */
     static void addMultiple(double alpha, Tile x, Tile y, int rows) {
         MemorySegment from = offHeap(x.segment), to = offHeap(y.segment);
         DoubleVector factor = DoubleVector.broadcast(D, alpha);
         for (long i = 0, step = y.vectorBytes; i < rows * 8L; i += step) {
-            fma(DoubleVector.fromMemorySegment(D, from, x.offset + i, ORDER), factor, DoubleVector.fromMemorySegment(D, to, y.offset + i, ORDER)).intoMemorySegment(to, y.offset + i, ORDER);
+            fma(
+                            DoubleVector.fromMemorySegment(D, from, x.offset + i, ORDER),
+                            factor,
+                            DoubleVector.fromMemorySegment(D, to, y.offset + i, ORDER))
+                    .intoMemorySegment(to, y.offset + i, ORDER);
         }
     }
 
@@ -128,5 +130,4 @@ final class BlockLoops {
             DoubleVector.zero(D).add(p).intoMemorySegment(memory, at, ORDER);
         }
     }
-
 }

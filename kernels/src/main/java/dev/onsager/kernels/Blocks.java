@@ -1,14 +1,6 @@
 package dev.onsager.kernels;
 
-import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.offHeap;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 /** Copies, scalings and products of blocks, on the calling thread. */
 final class Blocks {
@@ -88,7 +80,7 @@ final class Blocks {
         }
     }
 
-    /** C += α·A·B, for up to four columns of at least one vector, and a depth of at least 1. B may be transposed. */
+    /** C += α·A·B, for columns of at least one vector and a depth of at least 1. B may be transposed. */
     static void multiply(double alpha, Tile a, Tile b, Tile c, int rows, int columns, int depth) {
         int top = wholeTileRows(rows);
         if (top > 0) {
@@ -107,11 +99,29 @@ final class Blocks {
     }
 
     /** Some tiles of one height from C's row {@code top} on. A's start at byte {@code first}, and are {@code next} apart. */
-    static void multiplyTiles(double alpha, Tile a, long first, long next, Tile b, Tile c, int top, int tiles, int height, int columns, int depth) {
-        if (height > 2 * COUNT) {
-            MultiplyLoops.add3x4(alpha, a, first, next, b, c, c.offset + top * 8L, tiles, height, columns, depth);
-        } else {
-            MultiplyLoops.add2x4(alpha, a, first, next, b, c, c.offset + top * 8L, tiles, height, columns, depth);
+    static void multiplyTiles(
+            double alpha,
+            Tile a,
+            long first,
+            long next,
+            Tile b,
+            Tile c,
+            int top,
+            int tiles,
+            int height,
+            int columns,
+            int depth) {
+        long at = c.offset + top * 8L;
+        if (height <= 2 * COUNT) {
+            MultiplyLoops.add2x4(alpha, a, first, next, b, c, at, tiles, height, 0, columns, depth);
+            return;
+        }
+        int wide = columns & -8;
+        if (wide > 0) {
+            MultiplyLoops.add3x8(alpha, a, first, next, b, c, at, tiles, height, 0, wide, depth);
+        }
+        if (wide < columns) {
+            MultiplyLoops.add3x4(alpha, a, first, next, b, c, at, tiles, height, wide, columns, depth);
         }
     }
 }

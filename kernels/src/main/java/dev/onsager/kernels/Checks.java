@@ -60,5 +60,4 @@ final class Checks {
         disjoint("y", y, "x", x);
         disjoint("y", y, "the matrix", a.storage());
     }
-
-    }
+}

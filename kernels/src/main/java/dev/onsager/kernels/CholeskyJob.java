@@ -1,18 +1,12 @@
 package dev.onsager.kernels;
 
-import java.util.Arrays;
-import java.util.function.Function;
-import java.lang.foreign.MemorySegment;
-
-import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.offHeap;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Function;
 
 /**
  * Left-looking Cholesky on the lower triangle of a tile, a panel of columns at a time. A matrix product brings the panel up
@@ -109,7 +103,8 @@ final class CholeskyJob implements Workers.Task {
     /** Adds to {@code target} what the columns before the panel contribute to some of its rows. */
     private void addEarlierColumns(double sign, int row, int rows, Tile target, GemmJob.Part part) {
         if (first > 0) {
-            gemm.multiply(sign, left.at(a, row, 0), right.at(a, first, 0).transpose(), 1, target, rows, width, first, part);
+            gemm.multiply(
+                    sign, left.at(a, row, 0), right.at(a, first, 0).transpose(), 1, target, rows, width, first, part);
         }
     }
 
@@ -120,7 +115,8 @@ final class CholeskyJob implements Workers.Task {
             int row = column & -COUNT;
             out.at(top, row, column);
             if (column > 0) {
-                Blocks.multiply(-1, left.at(top, row, 0), right.at(top, column, 0).transpose(), out, end - row, 4, column);
+                Blocks.multiply(
+                        -1, left.at(top, row, 0), right.at(top, column, 0).transpose(), out, end - row, 4, column);
             }
             factorCorner(column);
             ProductLoops.solve4(out, (end - row) * 8L, 0, 3, corner);
@@ -131,13 +127,17 @@ final class CholeskyJob implements Workers.Task {
     private void factorCorner(int column) {
         MemorySegment l = offHeap(top.segment);
         long c0 = top.column(column) + column * 8L, c1 = c0 + top.stride, c2 = c1 + top.stride, c3 = c2 + top.stride;
-        double a10 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 8), a20 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 16), a30 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 24);
+        double a10 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 8),
+                a20 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 16),
+                a30 = l.get(JAVA_DOUBLE_UNALIGNED, c0 + 24);
         double i0 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c0), column);
-        double a21 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 16) - a20 * i0 * a10, a31 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 24) - a30 * i0 * a10;
+        double a21 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 16) - a20 * i0 * a10,
+                a31 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 24) - a30 * i0 * a10;
         double i1 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c1 + 8) - a10 * i0 * a10, column + 1);
         double a32 = l.get(JAVA_DOUBLE_UNALIGNED, c2 + 24) - a30 * i0 * a20 - a31 * i1 * a21;
         double i2 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c2 + 16) - a20 * i0 * a20 - a21 * i1 * a21, column + 2);
-        double i3 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c3 + 24) - a30 * i0 * a30 - a31 * i1 * a31 - a32 * i2 * a32, column + 3);
+        double i3 = inverse(
+                l.get(JAVA_DOUBLE_UNALIGNED, c3 + 24) - a30 * i0 * a30 - a31 * i1 * a31 - a32 * i2 * a32, column + 3);
         double r0 = Math.sqrt(i0), r1 = Math.sqrt(i1), r2 = Math.sqrt(i2);
         double[] t = corner;
         t[0] = r0;
@@ -165,7 +165,9 @@ final class CholeskyJob implements Workers.Task {
         if (normal && pivot > floor) {
             return 1 / pivot;
         }
-        if (tolerance == DEFINITE || !(Math.abs(pivot) <= Math.max(floor, Double.MIN_NORMAL)) || Double.isInfinite(pivot)) {
+        if (tolerance == DEFINITE
+                || !(Math.abs(pivot) <= Math.max(floor, Double.MIN_NORMAL))
+                || Double.isInfinite(pivot)) {
             fail(column, pivot);
         }
         rank--;
@@ -190,7 +192,8 @@ final class CholeskyJob implements Workers.Task {
     private Tile solve(Buffers own, Tile source, int rows) {
         Tile x = own.rows.tile(ROWS, PANEL);
         Blocks.copy(source, x, rows, width);
-        own.solver.solveRight(x, Blocks.padded(rows), width, own.factor.at(top, 0, 0).transpose());
+        own.solver.solveRight(
+                x, Blocks.padded(rows), width, own.factor.at(top, 0, 0).transpose());
         return x;
     }
 
@@ -226,7 +229,8 @@ final class CholeskyJob implements Workers.Task {
             for (int row = first; row < size; row += PANEL) {
                 int rows = Math.min(PANEL, size - row);
                 Tile product = spare.tile(PANEL, PANEL), factor = row == first ? top : left.at(a, row, first);
-                gemm.multiply(1, factor, right.at(top, 0, 0).transpose(), 0, product, rows, PANEL, PANEL, GemmJob.Part.ALL);
+                gemm.multiply(
+                        1, factor, right.at(top, 0, 0).transpose(), 0, product, rows, PANEL, PANEL, GemmJob.Part.ALL);
                 addEarlierColumns(1, row, rows, product, GemmJob.Part.ALL);
                 if (row == first) {
                     Blocks.copyLower(product, out.at(a, row, first), PANEL);

@@ -7,6 +7,9 @@ final class Cursor {
     /** The most rows in view. The pieces of the vectors that go with them stay in the second-level cache. */
     static final int ROWS = 8192;
 
+    /** The most columns of a stored matrix in view. */
+    static final int COLUMNS = 128;
+
     /** The most columns of a generated matrix in view. */
     private static final int GENERATED_COLUMNS = 8;
 
@@ -29,7 +32,7 @@ final class Cursor {
 
     /** How many columns to have in view. Those that are read several times must stay in the second-level cache. */
     static int columns(Entries matrix, boolean reread) {
-        return matrix.isStored() && !reread ? GemvLoops.BATCH : GENERATED_COLUMNS;
+        return matrix.isStored() && !reread ? COLUMNS : GENERATED_COLUMNS;
     }
 
     static Cursor[] forEachThread(Workers workers) {
@@ -41,19 +44,19 @@ final class Cursor {
         return all;
     }
 
-    /** Brings {@code count} columns from {@code first} into view, on {@code rows} rows from {@code row}. */
-    Tile locate(Entries matrix, long first, int count, long row, int rows) {
+    /** Brings {@code count} columns, {@code gap} apart from {@code first}, into view on {@code rows} rows from {@code row}. */
+    Tile locate(Entries matrix, long first, int count, int gap, long row, int rows) {
         // One piece of a large generated matrix can take minutes.
         workers.checkStop();
         if (matrix.isStored()) {
             long index = matrix.index(row, first);
-            return view.at(matrix.storage(), index, matrix.index(row, first + 1) - index);
+            return view.at(matrix.storage(), index, matrix.index(row, first + gap) - index);
         }
         for (int c = 0; c < count; c++) {
-            long index = matrix.index(row, first + c), skipped = index % RandomLoops.GROUP;
+            long index = matrix.index(row, first + (long) c * gap), skipped = index % RandomLoops.GROUP;
             int whole = Math.ceilDiv((int) skipped + rows, RandomLoops.GROUP) * RandomLoops.GROUP;
             target.at(generated, (long) c * STRIDE + RandomLoops.GROUP - skipped);
-            matrix.generate(scratch, index - skipped, whole, first + c, target);
+            matrix.generate(scratch, index - skipped, whole, first + (long) c * gap, target);
         }
         return view.at(generated, RandomLoops.GROUP, STRIDE);
     }

@@ -244,7 +244,7 @@ public enum Entrywise {
             case MAXIMUM -> Math.max(x, y);
             case MINIMUM -> Math.min(x, y);
             case WHERE -> x != 0 ? y : z;
-            case SOFT -> x == 0 ? 0 : Math.signum(x) * Math.max(Math.abs(x) - y, 0);
+            case SOFT -> Math.signum(x) * Math.max(Math.abs(x) - y, 0);
             case ABS -> Math.abs(x);
             case SIGN -> Math.signum(x);
             case ROUND -> Math.rint(x);

@@ -1,11 +1,12 @@
 package dev.onsager.kernels;
 
 import static dev.onsager.kernels.Lanes.BYTES;
+import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.all;
+import static dev.onsager.kernels.Lanes.ifLess;
 import static dev.onsager.kernels.Lanes.load;
 import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
-import static jdk.incubator.vector.VectorOperators.GT;
-import static jdk.incubator.vector.VectorOperators.LT;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
@@ -35,8 +36,11 @@ final class ErrorFunctionLoops {
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
             DoubleVector far = load(t4, i).mul(load(t5, i)).sub(1.0);
-            far = far.blend(far.neg(), v.compare(GT, 0.0));
-            store(far.blend(v.mul(load(t6, i)), v.abs().compare(LT, 1.0)), outMemory, i);
+            far = far.abs()
+                    .reinterpretAsLongs()
+                    .or(v.reinterpretAsLongs().and(Long.MIN_VALUE))
+                    .reinterpretAsDoubles();
+            ifLess(v.abs(), all(1), v.mul(load(t6, i)), far).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -54,7 +58,7 @@ final class ErrorFunctionLoops {
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector right = load(t4, i);
             DoubleVector left = load(t5, i).mul(load(t6, i)).sub(right);
-            store(right.blend(left, load(xMemory, i).compare(LT, 0.0)), outMemory, i);
+            ifLess(load(xMemory, i), all(0), left, right).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -116,7 +120,7 @@ final class ErrorFunctionLoops {
         MemorySegment xMemory = memoryOf(x), squareMemory = memoryOf(square), factorMemory = memoryOf(factor);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
-            v = v.blend(-27.0, v.compare(LT, -27.0));
+            v = ifLess(v, all(-27), all(-27), v);
             DoubleVector head = v.add(0x1.8p32).sub(0x1.8p32), d = v.sub(head).mul(v.add(head));
             store(head.mul(head), squareMemory, i);
             store(d.mul(1.0 / 3).add(1.0).mul(d).add(2.0).mul(d).add(2.0), factorMemory, i);

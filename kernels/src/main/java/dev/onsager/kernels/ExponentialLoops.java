@@ -3,14 +3,14 @@ package dev.onsager.kernels;
 import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.all;
 import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.ifLess;
 import static dev.onsager.kernels.Lanes.load;
 import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
-import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.LT;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
@@ -65,7 +65,7 @@ final class ExponentialLoops {
                     load(t1, i).reinterpretAsLongs().lanewise(LSHL, 52).add(ONE).reinterpretAsDoubles();
             DoubleVector m = fma(load(t0, i), scale, scale.sub(1.0));
             DoubleVector size = m.div(m.add(2.0)).abs();
-            store(size.blend(size.neg(), load(xMemory, i).compare(LT, 0.0)), outMemory, i);
+            ifLess(load(xMemory, i), all(0), size.neg(), size).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -78,7 +78,7 @@ final class ExponentialLoops {
         MemorySegment xMemory = memoryOf(x), t2 = memoryOf(s.t2), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector e = load(t2, i);
-            store(e.blend(1.0, load(xMemory, i).compare(GT, 0.0)).div(e.add(1.0)), outMemory, i);
+            ifLess(all(0), load(xMemory, i), all(1), e).div(e.add(1.0)).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 
@@ -92,7 +92,7 @@ final class ExponentialLoops {
         MemorySegment xMemory = memoryOf(x), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector v = load(xMemory, i);
-            store(load(outMemory, i).add(v.blend(0.0, v.compare(LT, 0.0))), outMemory, i);
+            store(load(outMemory, i).add(ifLess(v, all(0), all(0), v)), outMemory, i);
         }
     }
 
@@ -148,16 +148,17 @@ final class ExponentialLoops {
     private static void reduceExp(Scratch s, Strip x, double a, double b, double low, double high, int bytes) {
         MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t1 = memoryOf(s.t1);
         long keptBits = a == 0 ? Long.MAX_VALUE : -1;
+        DoubleVector lows = all(low), highs = all(high);
         for (int i = 0; i < bytes; i += BYTES) {
             DoubleVector y = load(xMemory, i)
                     .reinterpretAsLongs()
                     .and(keptBits)
                     .reinterpretAsDoubles()
                     .mul(a + b);
-            y = y.blend(low, y.compare(LT, low)).blend(high, y.compare(GT, high));
+            y = ifLess(y, lows, lows, ifLess(highs, y, highs, y));
             DoubleVector rounded = y.mul(LOG2_E).add(ROUNDER), k = rounded.sub(ROUNDER);
-            store(rounded, t1, i);
-            store(y.sub(k.mul(LN2_HIGH)).sub(k.mul(LN2_LOW)), t0, i);
+            rounded.intoMemorySegment(t1, i, ORDER);
+            y.sub(k.mul(LN2_HIGH)).sub(k.mul(LN2_LOW)).intoMemorySegment(t0, i, ORDER);
         }
     }
 

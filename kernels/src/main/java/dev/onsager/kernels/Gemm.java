@@ -17,7 +17,14 @@ public final class Gemm {
      * @param c the result, which must not overlap A or B
      */
     public static void multiply(
-            Workers workers, double alpha, Matrix a, boolean transposeA, Matrix b, boolean transposeB, double beta, Matrix c) {
+            Workers workers,
+            double alpha,
+            Matrix a,
+            boolean transposeA,
+            Matrix b,
+            boolean transposeB,
+            double beta,
+            Matrix c) {
         long rows = transposeA ? a.columns() : a.rows(), depth = transposeA ? a.rows() : a.columns();
         long columns = transposeB ? b.rows() : b.columns();
         Checks.shape("b", b, transposeB ? columns : depth, transposeB ? depth : columns);

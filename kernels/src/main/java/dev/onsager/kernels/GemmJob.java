@@ -1,18 +1,10 @@
 package dev.onsager.kernels;
 
+import static dev.onsager.kernels.Lanes.COUNT;
+
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Function;
-import java.lang.foreign.MemorySegment;
-
-import static dev.onsager.kernels.Lanes.BYTES;
-import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.offHeap;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 /**
  * Runs a matrix product as BLIS does: a block of A is packed in the order in which the multiply tile reads it, and stays in
@@ -25,7 +17,7 @@ final class GemmJob implements Workers.Task {
     private static final int ROWS = Lanes.LARGE_TILES ? 240 : 120, DEPTH = 256;
 
     /** The columns of a transposed B that are packed together, and the stride of the rows after a block's whole tiles. */
-    private static final int BAND = 32;
+    private static final int BAND = 24, EDGE = 32;
 
     /** A block that spans no more bytes than this is read where it lies. */
     private static final long COMPACT_BYTES = 48 << 10;
@@ -53,8 +45,8 @@ final class GemmJob implements Workers.Task {
         final MemorySegment memory;
 
         Buffers(Workers workers) {
-            long block = (ROWS + 2L * BAND) * DEPTH;
-            memory = workers.grow(MemorySegment.NULL, block + BAND * DEPTH + 4 * COUNT);
+            long block = (ROWS + 2L * EDGE) * DEPTH;
+            memory = workers.grow(MemorySegment.NULL, block + (long) BAND * DEPTH + 4L * COUNT);
             band.at(memory, block, BAND).transpose();
             padded.at(memory, block + BAND * DEPTH, COUNT);
         }
@@ -66,7 +58,8 @@ final class GemmJob implements Workers.Task {
         Arrays.setAll(buffers, _ -> new Buffers(workers));
     }
 
-    void multiply(double factor, Matrix left, boolean transposeA, Matrix right, boolean transposeB, double kept, Matrix out) {
+    void multiply(
+            double factor, Matrix left, boolean transposeA, Matrix right, boolean transposeB, double kept, Matrix out) {
         a.at(left, 0, 0);
         b.at(right, 0, 0);
         multiply(
@@ -114,7 +107,7 @@ final class GemmJob implements Workers.Task {
         int pieces = part == Part.LOWER && threads > 1 ? 2 * threads : threads;
         int wanted = Math.ceilDiv(Math.ceilDiv(rows, ROWS), pieces) * pieces;
         rowBlocks = Math.clamp(rows / (2 * Blocks.TILE_ROWS), Math.ceilDiv(rows, ROWS), wanted);
-        columnBlocks = Math.min(Math.ceilDiv(pieces, rowBlocks), Math.ceilDiv(columns, 4));
+        columnBlocks = Math.min(Math.ceilDiv(pieces, rowBlocks), Math.ceilDiv(columns, 8));
     }
 
     @Override
@@ -137,11 +130,13 @@ final class GemmJob implements Workers.Task {
     }
 
     private int firstRow(int block) {
-        return block == rowBlocks ? rows : (int) ((long) rows * block / rowBlocks) / Blocks.TILE_ROWS * Blocks.TILE_ROWS;
+        return block == rowBlocks
+                ? rows
+                : (int) ((long) rows * block / rowBlocks) / Blocks.TILE_ROWS * Blocks.TILE_ROWS;
     }
 
     private int firstColumn(int block) {
-        return block == columnBlocks ? columns : (int) ((long) columns * block / columnBlocks) & -4;
+        return block == columnBlocks ? columns : (int) ((long) columns * block / columnBlocks) & -8;
     }
 
     private void addBlock(Buffers own, int top, int height, int left, int right, int first, int count) {
@@ -155,17 +150,29 @@ final class GemmJob implements Workers.Task {
         }
         long next = Blocks.TILE_ROWS * 8L * (packs ? count : 1);
         boolean packsB = b.isTransposed() && b.rowStride * count > COMPACT_BYTES;
-        for (int column = left; column < right; column += 4) {
-            int width = Math.min(4, right - column), inBand = (column - left) % BAND;
-            if (packsB && inBand == 0) {
-                Blocks.copy(own.b.at(b, first, column), own.band, count, Math.min(BAND, right - column));
+        int band = packsB || part == Part.LOWER ? BAND : right - left;
+        for (int column = left; column < right; column += band) {
+            int width = Math.min(band, right - column);
+            Tile weights = own.b.at(b, first, column);
+            if (packsB) {
+                Blocks.copy(weights, own.band, count, width);
+                weights = own.band;
             }
-            Tile weights = packsB ? own.b.at(own.band, 0, inBand) : own.b.at(b, first, column);
             int skipped = part == Part.LOWER ? Math.max(0, column - top) / Blocks.TILE_ROWS : 0;
             int tiles = whole / Blocks.TILE_ROWS - skipped;
             if (tiles > 0) {
-                Blocks.multiplyTiles(alpha, own.packed, own.packed.offset + skipped * next, next, weights,
-                        own.c.at(c, top, column), skipped * Blocks.TILE_ROWS, tiles, Blocks.TILE_ROWS, width, count);
+                Blocks.multiplyTiles(
+                        alpha,
+                        own.packed,
+                        own.packed.offset + skipped * next,
+                        next,
+                        weights,
+                        own.c.at(c, top, column),
+                        skipped * Blocks.TILE_ROWS,
+                        tiles,
+                        Blocks.TILE_ROWS,
+                        width,
+                        count);
             }
             if (height > whole) {
                 addEdge(own, weights, own.c.at(c, (long) top + whole, column), height - whole, width, count);
@@ -178,9 +185,12 @@ final class GemmJob implements Workers.Task {
             Blocks.multiply(alpha, own.edge, weights, out, height, width, count);
             return;
         }
-        Blocks.copy(out, own.padded, height, width);
-        Blocks.multiply(alpha, own.edge, weights, own.padded, COUNT, width, count);
-        Blocks.copy(own.padded, out, height, width);
+        for (int column = 0; column < width; column += 4) {
+            int some = Math.min(4, width - column);
+            Blocks.copy(own.a.at(out, 0, column), own.padded, height, some);
+            Blocks.multiply(alpha, own.edge, own.packed.at(weights, 0, column), own.padded, COUNT, some, count);
+            Blocks.copy(own.padded, own.a, height, some);
+        }
     }
 
     private void pack(Buffers own, int top, int height, int whole, int first, int count) {
@@ -189,11 +199,15 @@ final class GemmJob implements Workers.Task {
         for (int k = 0; k < count; k += group) {
             for (int row = 0; row < whole; row += Blocks.TILE_ROWS) {
                 own.packed.at(own.memory, (long) row * count + (long) k * Blocks.TILE_ROWS, Blocks.TILE_ROWS);
-                Blocks.copy(own.a.at(a, (long) top + row, (long) first + k), own.packed, Blocks.TILE_ROWS, Math.min(group, count - k));
+                Blocks.copy(
+                        own.a.at(a, (long) top + row, (long) first + k),
+                        own.packed,
+                        Blocks.TILE_ROWS,
+                        Math.min(group, count - k));
             }
         }
         own.packed.at(own.memory, 0, Blocks.TILE_ROWS);
-        own.edge.at(own.memory, (long) whole * count, BAND);
+        own.edge.at(own.memory, (long) whole * count, EDGE);
         Blocks.copy(own.a.at(a, (long) top + whole, first), own.edge, height - whole, height > whole ? count : 0);
     }
 }

@@ -3,7 +3,6 @@ package dev.onsager.kernels;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * The product of a rectangular matrix, or of its transpose, with one vector or with several in a single pass over the
@@ -27,7 +26,13 @@ public final class Gemv {
             Workers workers, double alpha, Rectangular a, boolean transposed, MemorySegment x, MemorySegment y) {
         synchronized (workers) {
             GemvJob job = workers.state(GemvJob.OF_WORKERS);
-            job.multiply(alpha, a, a.rows(), a.columns(), transposed, begin(job, a, transposed).add(a, x, y));
+            job.multiply(
+                    alpha,
+                    a,
+                    a.rows(),
+                    a.columns(),
+                    transposed,
+                    begin(job, a, transposed).add(a, x, y));
         }
     }
 
@@ -54,7 +59,13 @@ public final class Gemv {
             MemorySegment y2) {
         synchronized (workers) {
             GemvJob job = workers.state(GemvJob.OF_WORKERS);
-            job.multiply(alpha, a, a.rows(), a.columns(), transposed, begin(job, a, transposed).add(a, x1, y1).add(a, x2, y2));
+            job.multiply(
+                    alpha,
+                    a,
+                    a.rows(),
+                    a.columns(),
+                    transposed,
+                    begin(job, a, transposed).add(a, x1, y1).add(a, x2, y2));
         }
     }
 
@@ -77,7 +88,13 @@ public final class Gemv {
             List<MemorySegment> y) {
         synchronized (workers) {
             GemvJob job = workers.state(GemvJob.OF_WORKERS);
-            job.multiply(alpha, a, a.rows(), a.columns(), transposed, begin(job, a, transposed).addAll(a, x, y));
+            job.multiply(
+                    alpha,
+                    a,
+                    a.rows(),
+                    a.columns(),
+                    transposed,
+                    begin(job, a, transposed).addAll(a, x, y));
         }
     }
 
@@ -101,7 +118,7 @@ public final class Gemv {
             MemorySegment x,
             MemorySegment p,
             MemorySegment y) {
-        
+
         synchronized (workers) {
             GemvJob job = workers.state(GemvJob.OF_WORKERS);
             job.thereAndBack(alpha, a, begin(job, a, true).add(a, x, p).add(a, w, a.columns(), y, a.rows()));
@@ -135,9 +152,7 @@ public final class Gemv {
         }
     }
 
-
     private static Operands begin(GemvJob job, Rectangular a, boolean transposed) {
         return job.operands.begin(transposed ? a.rows() : a.columns(), transposed ? a.columns() : a.rows());
     }
-
 }

@@ -1,17 +1,9 @@
 package dev.onsager.kernels;
 
+import static dev.onsager.kernels.Lanes.COUNT;
+
 import java.util.Arrays;
 import java.util.function.Function;
-
-import static dev.onsager.kernels.Lanes.BYTES;
-import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.offHeap;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 /**
  * Runs a rectangular product. A·x is shared out by rows and Aᵀ·x by columns, so each result entry is summed by one thread
@@ -28,12 +20,19 @@ final class GemvJob {
 
     private static final int MAX_PARTS = 16;
 
+    /**
+     * Neighbouring columns are read as eight short streams, each of which the processor's prefetcher must find anew. With a gap
+     * between the columns of a group, each stream runs on into the next group. A matrix in the first-level cache gains nothing.
+     */
+    private static final long GAPPED_ENTRIES = 6000;
+
     final Operands operands = new Operands();
 
     private final Workers workers;
     private final Buffers[] buffers;
     private final Workers.Task byRows = this::rowPiece, byColumns = this::columnPiece, bothWays = this::bothWaysPiece;
     private final Tile partials = new Tile();
+    private final Strip strip = new Strip();
     private Entries matrix = partials;
     private double alpha;
     private long rows, columns, piece;
@@ -41,17 +40,20 @@ final class GemvJob {
     /** One thread's buffers. */
     private static final class Buffers {
         final Cursor cursor;
-        final GemvBlock block = new GemvBlock();
+        final GemvBlock block;
         final Tile x = new Tile(), y = new Tile(), u = new Tile(), v = new Tile();
 
-        Buffers(Cursor cursor) {
+        Buffers(Workers workers, Cursor cursor) {
+            block = new GemvBlock(workers);
             this.cursor = cursor;
         }
     }
 
     private GemvJob(Workers workers) {
         this.workers = workers;
-        buffers = Arrays.stream(Cursor.forEachThread(workers)).map(Buffers::new).toArray(Buffers[]::new);
+        buffers = Arrays.stream(Cursor.forEachThread(workers))
+                .map(cursor -> new Buffers(workers, cursor))
+                .toArray(Buffers[]::new);
     }
 
     void multiply(double factor, Entries a, long height, long width, boolean transposed, Operands given) {
@@ -70,16 +72,18 @@ final class GemvJob {
     /** The operands are x with its result p, and w with the result y. */
     void thereAndBack(double factor, Rectangular a, Operands given) {
         boolean parallel = prepare(factor, a, a.rows(), a.columns(), 1);
+
         int parts = Math.clamp(columns / 256 * 2, 1, MAX_PARTS);
         piece = Math.ceilDiv(columns, 8L * parts) * 8;
         long stride = (rows | 7) + 1;
         partials.at(workers.grow(partials.segment, parts * stride), 0, stride);
         workers.run(parts, parallel, bothWays);
         Buffers own = buffers[0];
-        Arrays.fill(own.block.weights, 1);
+        own.block.gap = 1;
         for (long row = 0; row < rows; row += Cursor.ROWS) {
+            own.block.numbers.strip(0, 0, strip).fill(parts, 1);
             Blocks.zero(own.y.at(given.y[1], row, 0), rowsFrom(row), 1);
-            own.block.addWeighted(own.x.at(partials, row, 0), rowsFrom(row), parts, own.y);
+            own.block.add(1, own.x.at(partials, row, 0), rowsFrom(row), parts, own.block.numbers, own.y);
         }
     }
 
@@ -91,85 +95,110 @@ final class GemvJob {
         alpha = factor;
         rows = height;
         columns = width;
-        return rows * columns * count >= PARALLEL_ENTRIES && workers.canShare(a.storage()) && operands.canShare(workers);
+
+        return rows * columns * count >= PARALLEL_ENTRIES
+                && workers.canShare(a.storage())
+                && operands.canShare(workers);
     }
 
     private void rowPiece(int index, int worker) {
         Buffers own = buffers[worker];
         long row = index * piece;
-        int count = (int) Math.min(piece, rows - row), vectors = operands.count, batch = batch();
-        for (int k = 0; k < vectors; k++) {
+        int count = (int) Math.min(piece, rows - row);
+        for (int k = 0; k < operands.count; k++) {
             Blocks.zero(own.y.at(operands.y[k], row, 0), count, 1);
         }
-        for (long column = 0; column < columns && count > 0; column += batch) {
-            int width = (int) Math.min(batch, columns - column);
-            Tile a = own.cursor.locate(matrix, column, width, row, count);
-            for (int k = 0; k < vectors; k += 2) {
-                own.x.at(operands.x[k], column, 0);
-                own.y.at(operands.y[k], row, 0);
-                if (k + 1 < vectors) {
-                    own.u.at(operands.x[k + 1], column, 0);
-                    own.block.add(alpha, a, count, width, own.x, own.y, own.u, own.v.at(operands.y[k + 1], row, 0));
-                } else {
-                    own.block.add(alpha, a, count, width, own.x, own.y);
-                }
-            }
-        }
+        visit(own, row, count, 0, count == 0 ? 0 : columns, false);
     }
 
     private void columnPiece(int index, int worker) {
-        long first = index * piece;
-        dots(buffers[worker], first, (int) Math.min(piece, columns - first), operands.count);
+        Buffers own = buffers[worker];
+        long first = index * piece, end = Math.min(columns, first + piece);
+        for (long row = 0; row == 0 || row < rows; row += Cursor.ROWS) {
+            visit(own, row, rowsFrom(row), first, end, true);
+        }
     }
 
-    /** Writes α·Aᵀx for some columns to y. */
-    private void dots(Buffers own, long first, int count, int vectors) {
-        for (int k = 0; k < vectors; k++) {
-            Blocks.zero(own.y.at(operands.y[k], first, 0), count, 1);
-        }
-        int batch = batch();
-        for (long row = 0; row < rows; row += Cursor.ROWS) {
-            for (long column = first; column < first + count; column += batch) {
-                int width = (int) Math.min(batch, first + count - column), height = rowsFrom(row);
-                Tile a = own.cursor.locate(matrix, column, width, row, height);
-                for (int k = 0; k < vectors; k += 2) {
-                    own.x.at(operands.x[k], row, 0);
-                    own.y.at(operands.y[k], column, 0);
-                    if (k + 1 < vectors) {
-                        own.u.at(operands.x[k + 1], row, 0);
-                        own.v.at(operands.y[k + 1], column, 0);
-                        own.block.addTransposed(alpha, a, height, width, own.x, own.y, own.u, own.v);
-                    } else {
-                        own.block.addTransposed(alpha, a, height, width, own.x, own.y);
-                    }
-                }
+    /** Takes the columns in an order that depends on the matrix's shape alone, and not on how many are in view. */
+    private void visit(Buffers own, long row, int height, long first, long end, boolean transposed) {
+        boolean gapped = rows * columns >= GAPPED_ENTRIES && rows >= 4L * COUNT && rows <= Cursor.ROWS / 2;
+        for (long start = first; start < end; start += Cursor.COLUMNS) {
+            int count = (int) Math.min(Cursor.COLUMNS, end - start),
+                    groups = Math.ceilDiv(count, 8),
+                    gap = gapped ? groups : 1;
+            if (height >= COUNT && Cursor.columns(matrix, operands.count > 2) >= count) {
+                own.block.gap = gap;
+                multiplyInView(own, start, count, 1, row, height, transposed);
+                continue;
+            }
+            own.block.gap = 1;
+            for (int group = 0; group < groups; group++) {
+                int column = (int) GemvLoops.firstColumn(group, gap);
+                multiplyInView(
+                        own,
+                        start + column,
+                        Math.min(8, Math.ceilDiv(count - column, gap)),
+                        gap,
+                        row,
+                        height,
+                        transposed);
             }
         }
+    }
+
+    private void multiplyInView(
+            Buffers own, long column, int count, int gap, long row, int height, boolean transposed) {
+        Tile a = own.cursor.locate(matrix, column, count, gap, row, height);
+        for (int k = 0; k < operands.count; k += 2) {
+            point(own.x, own.y, k, row, column, gap, transposed);
+            if (k + 1 < operands.count) {
+                point(own.u, own.v, k + 1, row, column, gap, transposed);
+                if (transposed) {
+                    own.block.multiplyTransposed(alpha, a, height, count, own.x, own.y, own.u, own.v, row > 0);
+                } else {
+                    own.block.add(alpha, a, height, count, own.x, own.y, own.u, own.v);
+                }
+            } else if (transposed) {
+                own.block.multiplyTransposed(alpha, a, height, count, own.x, own.y, row > 0);
+            } else {
+                own.block.add(alpha, a, height, count, own.x, own.y);
+            }
+        }
+    }
+
+    private void point(Tile x, Tile y, int vector, long row, long column, int gap, boolean transposed) {
+        x.at(operands.x[vector], transposed ? row : column, 0);
+        y.at(operands.y[vector], transposed ? column : row, 0);
+        (transposed ? y : x).rowStride *= gap;
     }
 
     private void bothWaysPiece(int part, int worker) {
         Buffers own = buffers[worker];
+        own.block.gap = 1;
         for (long row = 0; row < rows; row += Cursor.ROWS) {
             Blocks.zero(own.v.at(partials, row, part), rowsFrom(row), 1);
         }
         long end = Math.min(columns, (part + 1) * piece);
-        int group = Math.clamp((REREAD_ENTRIES / Math.max(1, rows)) & -8, 8, batch());
+        int group = Math.clamp((REREAD_ENTRIES / Math.max(1, rows)) & -8, 8, Cursor.columns(matrix, false));
         for (long column = part * piece; column < end; column += group) {
-            int width = (int) Math.min(group, end - column);
-            dots(own, column, width, 1);
-            for (int c = 0; c < width; c++) {
-                own.block.weights[c] = alpha * operands.y[0].get(column + c, 0) * operands.x[1].get(column + c, 0);
+            int count = (int) Math.min(group, end - column);
+            Tile p = own.y.at(operands.y[0], column, 0);
+            for (long row = 0; row == 0 || row < rows; row += Cursor.ROWS) {
+                Tile a = own.cursor.locate(matrix, column, count, 1, row, rowsFrom(row));
+                own.block.multiplyTransposed(
+                        alpha, a, rowsFrom(row), count, own.x.at(operands.x[0], row, 0), p, row > 0);
             }
             for (long row = 0; row < rows; row += Cursor.ROWS) {
+                for (int c = 0; c < count; c++) {
+                    own.block.numbers.set(c, 0, p.get(c, 0) * operands.x[1].get(column + c, 0));
+                }
                 // A single block is still in view, which spares a generated matrix its second generation.
-                Tile a = rows <= Cursor.ROWS ? own.cursor.view : own.cursor.locate(matrix, column, width, row, rowsFrom(row));
-                own.block.addWeighted(a, rowsFrom(row), width, own.v.at(partials, row, part));
+                Tile a = rows <= Cursor.ROWS
+                        ? own.cursor.view
+                        : own.cursor.locate(matrix, column, count, 1, row, rowsFrom(row));
+                own.block.add(alpha, a, rowsFrom(row), count, own.block.numbers, own.v.at(partials, row, part));
             }
         }
-    }
-
-    private int batch() {
-        return Cursor.columns(matrix, operands.count > 2);
     }
 
     private int rowsFrom(long row) {

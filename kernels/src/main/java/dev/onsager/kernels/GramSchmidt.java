@@ -17,7 +17,7 @@ public final class GramSchmidt {
     private final MatrixColumns columns = new MatrixColumns();
     private final Factorisation state = new Factorisation(columns, null);
     private final Strip strip = new Strip();
-private final Tile matrix = new Tile(), factor = new Tile();
+    private final Tile matrix = new Tile(), factor = new Tile();
 
     private GramSchmidt(Workers workers) {
         this.workers = workers;
@@ -56,7 +56,12 @@ private final Tile matrix = new Tile(), factor = new Tile();
         Checks.disjoint("r", r.segment(), "a", a.segment());
         synchronized (workers) {
             GramSchmidt state = workers.state(STATE);
-            state.factor(state.matrix.at(a, 0, 0), a.rows(), (int) done, Math.toIntExact(a.columns()), state.factor.at(r, 0, 0));
+            state.factor(
+                    state.matrix.at(a, 0, 0),
+                    a.rows(),
+                    (int) done,
+                    Math.toIntExact(a.columns()),
+                    state.factor.at(r, 0, 0));
         }
     }
 
@@ -98,7 +103,7 @@ private final Tile matrix = new Tile(), factor = new Tile();
             }
             do {
                 a.segment.asSlice(a.column(slot), rows * Double.BYTES).fill((byte) 0);
-a.set(tried++ % rows, slot, 1);
+                a.set(tried++ % rows, slot, 1);
                 columns.add(slot);
                 job.append(state, 1, null, null, 1, 0.5 / Math.sqrt((double) rows), null);
             } while (!job.isNew(0));

@@ -63,7 +63,7 @@ final class GramSchmidtJob {
         block = new BlockFactor(workers);
         solver = Triangular.of(workers);
         coordinates = new WorkMatrix(workers);
-triangle = new WorkMatrix(workers);
+        triangle = new WorkMatrix(workers);
     }
 
     /**

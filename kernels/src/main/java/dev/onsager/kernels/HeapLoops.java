@@ -8,7 +8,6 @@ import jdk.incubator.vector.DoubleVector;
 
 /** The loops behind {@link HeapVectors}. */
 final class HeapLoops {
-    private static final double[] NUMBERS = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
 
     private HeapLoops() {}
 
@@ -25,7 +24,8 @@ final class HeapLoops {
             }
             return;
         }
-        DoubleVector even = DoubleVector.fromArray(D, NUMBERS, 0), odd = DoubleVector.fromArray(D, NUMBERS, 8);
+        DoubleVector even = DoubleVector.fromArray(D, Lanes.EVEN_THEN_ODD, 0),
+                odd = DoubleVector.fromArray(D, Lanes.EVEN_THEN_ODD, 8);
         int sums = (count + COUNT - 1) & -COUNT;
         for (int length = sums * COUNT / 2; length >= sums && sums > 0; length /= 2) {
             for (int i = 0; i < length; i += COUNT) {
@@ -64,5 +64,4 @@ final class HeapLoops {
             y[yFrom + i] = fma(x[xFrom + i], a, y[yFrom + i]);
         }
     }
-
-    }
+}

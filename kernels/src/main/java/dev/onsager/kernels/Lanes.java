@@ -5,7 +5,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -24,10 +28,7 @@ final class Lanes {
     static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
     /** Without the instruction, {@code fma} falls back to BigDecimal and is thousands of times slower. */
-    static final boolean HAS_FMA =
-            Boolean.parseBoolean(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                    .getVMOption("UseFMA")
-                    .getValue());
+    static final boolean HAS_FMA = Boolean.parseBoolean(flag("UseFMA"));
 
     /** AVX-512 and Arm have 32 vector registers; the other x86 sets have 16. */
     static final boolean MANY_REGISTERS = COUNT == 8 || "aarch64".equals(System.getProperty("os.arch"));
@@ -35,7 +36,39 @@ final class Lanes {
     /** Sixteen fmas a step need that many registers, and as products and sums they are past C2's inlining budget. */
     static final boolean LARGE_TILES = MANY_REGISTERS && HAS_FMA;
 
+    /** On x86, C2 has no instructions for masks of two lanes, and boxes them. */
+    static final boolean HAS_MASKS = COUNT > 2 || MANY_REGISTERS;
+
+    /** Lane numbers with which eight lanes are picked from two vectors. */
+    static final double[] EVEN_THEN_ODD = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
+
+    /** With these, four vectors of four lanes are added up into one. */
+    static final VectorMask<Double> ODD_LANES = VectorMask.fromLong(D, 0b1010),
+            ODD_PAIRS = VectorMask.fromLong(D, 0b1100);
+
+    static final VectorShuffle<Double> SWAP_LANES = VectorShuffle.fromOp(D, i -> i ^ 1),
+            SWAP_PAIRS = VectorShuffle.fromOp(D, i -> (i ^ 2) % COUNT);
+
+    static {
+        boolean stopsEarly =
+                Boolean.parseBoolean(flag("TieredCompilation")) && Integer.parseInt(flag("TieredStopAtLevel")) < 4;
+        if (stopsEarly
+                || !Boolean.parseBoolean(flag("UseCompiler"))
+                || flag("CompilationMode").equals("quick-only")) {
+            System.getLogger(Lanes.class.getPackageName())
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "The C2 compiler is off, so Onsager's kernels run about a hundred times slower. Start the JVM without -XX:TieredStopAtLevel, -XX:CompilationMode and -Xint.");
+        }
+    }
+
     private Lanes() {}
+
+    private static String flag(String name) {
+        return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption(name)
+                .getValue();
+    }
 
     /** Never wider than the hardware, where vectors would be emulated; the loops are written for 2, 4 or 8 lanes. */
     private static int bits() {
@@ -90,6 +123,24 @@ final class Lanes {
             sum += (v.lane(4) + v.lane(5)) + (v.lane(6) + v.lane(7));
         }
         return sum;
+    }
+
+    static DoubleVector all(double value) {
+        return DoubleVector.broadcast(D, value);
+    }
+
+    /** {@code a < b ? yes : no}, lane by lane. Without masks, two of these use up a loop's budget for inlining. */
+    static DoubleVector ifLess(DoubleVector a, DoubleVector b, DoubleVector yes, DoubleVector no) {
+        return HAS_MASKS ? no.blend(yes, a.lt(b)) : ifNegative(a.sub(b), yes, no);
+    }
+
+    /** A number is below 0 if its sign is set, and the rest of its bits are above 0 and at most those of infinity. */
+    private static DoubleVector ifNegative(DoubleVector test, DoubleVector yes, DoubleVector no) {
+        LongVector bits = test.reinterpretAsLongs(), size = bits.and(Long.MAX_VALUE), other = no.reinterpretAsLongs();
+        LongVector mask = bits.and(size.add(Long.MAX_VALUE))
+                .and(size.sub(0x7ff0_0000_0000_0001L))
+                .lanewise(VectorOperators.ASHR, 63);
+        return yes.reinterpretAsLongs().sub(other).and(mask).add(other).reinterpretAsDoubles();
     }
 
     /** a·b + c. */

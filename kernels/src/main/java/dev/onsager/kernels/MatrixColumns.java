@@ -11,12 +11,12 @@ final class MatrixColumns extends ColumnStore {
     private static final int PANEL = 32;
 
     private final Tile matrix = new Tile();
-private long rows;
+    private long rows;
 
     /** Starts with the first {@code done} columns. */
     void reset(Tile a, long height, int done) {
-matrix.at(a, 0, 0);
-rows = height;
+        matrix.at(a, 0, 0);
+        rows = height;
         while (size() > 0) {
             remove(size() - 1);
         }

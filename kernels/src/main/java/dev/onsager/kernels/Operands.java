@@ -1,8 +1,8 @@
 package dev.onsager.kernels;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
 
 /** The vectors x and results y of the products that share a pass over a matrix. It is reused, so calls allocate nothing. */
 final class Operands {

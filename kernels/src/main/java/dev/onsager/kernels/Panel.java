@@ -72,8 +72,6 @@ public final class Panel {
         return this;
     }
 
-    
-
     /** {@return the number of columns} */
     public int size() {
         return size;

@@ -82,7 +82,9 @@ final class PseudoinverseJob {
     /** The chosen columns have a basis Q, in which M = Q·Bᵀ up to noise. With B = P·T, (M⁺)ᵀ = Q·T⁻¹·Pᵀ. */
     private boolean invertDependent(Tile m, int rank, Tile out) {
         int height = Blocks.padded(rows);
-        Tile q = basisMemory.tile(rows, rank), t = triangleMemory.tile(rank, rank), b = squareMemory.tile(columns, rank);
+        Tile q = basisMemory.tile(rows, rank),
+                t = triangleMemory.tile(rank, rank),
+                b = squareMemory.tile(columns, rank);
         for (int k = 0; k < rank; k++) {
             Blocks.scale(1, m, pivoted.pivots[k], q, k, height);
         }

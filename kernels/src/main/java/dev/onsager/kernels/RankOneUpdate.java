@@ -124,7 +124,8 @@ final class RankOneUpdate {
     }
 
     private void rotate(Vectors vectors, int top, int into, int outOf) {
-        BlockLoops.rotate(to.at(vectors.matrix, top, 0), Blocks.padded(vectors.end) - top, into, outOf - into, 1, cosine, sine);
+        BlockLoops.rotate(
+                to.at(vectors.matrix, top, 0), Blocks.padded(vectors.end) - top, into, outOf - into, 1, cosine, sine);
     }
 
     private void merge(int start, int split, int stop, Vectors right, @Nullable Vectors left) {
@@ -206,9 +207,26 @@ final class RankOneUpdate {
         Tile all = weightMemory.tile(keptCount, keptCount);
         secular.writeVectors(isLeft, all);
         int top = middle - first;
-        gemm.multiply(1, old, all, 0, to.at(vectors.matrix, first, first), top, keptCount, keptCount - bottomOnly, GemmJob.Part.ALL);
-        gemm.multiply(1, from.at(old, top, topOnly), weights.at(all, topOnly, 0), 0, to.at(vectors.matrix, middle, first),
-                rows - top, keptCount, keptCount - topOnly, GemmJob.Part.ALL);
+        gemm.multiply(
+                1,
+                old,
+                all,
+                0,
+                to.at(vectors.matrix, first, first),
+                top,
+                keptCount,
+                keptCount - bottomOnly,
+                GemmJob.Part.ALL);
+        gemm.multiply(
+                1,
+                from.at(old, top, topOnly),
+                weights.at(all, topOnly, 0),
+                0,
+                to.at(vectors.matrix, middle, first),
+                rows - top,
+                keptCount,
+                keptCount - topOnly,
+                GemmJob.Part.ALL);
     }
 
     private int nextFree(int after) {

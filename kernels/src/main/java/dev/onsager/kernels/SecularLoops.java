@@ -1,18 +1,14 @@
 package dev.onsager.kernels;
 
-import jdk.incubator.vector.DoubleVector;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
-
-import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
 import static dev.onsager.kernels.Lanes.ORDER;
 import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.offHeap;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
+import jdk.incubator.vector.DoubleVector;
 
 /**
  * The loops behind {@link SecularEquation}. The distance between two poles is the difference of their values times the sum of
@@ -20,7 +16,9 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
  */
 final class SecularLoops {
     /** From index {@code COUNT - k} on, a vector with 1 in lane k. */
-    private static final double[] UNIT = IntStream.rangeClosed(0, 2 * COUNT).mapToDouble(i -> i == COUNT ? 1 : 0).toArray();
+    private static final double[] UNIT = IntStream.rangeClosed(0, 2 * COUNT)
+            .mapToDouble(i -> i == COUNT ? 1 : 0)
+            .toArray();
 
     static final class Poles {
         double[] values = {}, cofactors = {}, z = {}, numerators = {};
@@ -62,11 +60,13 @@ final class SecularLoops {
         double[] values = poles.values, cofactors = poles.cofactors, z = poles.z;
         DoubleVector one = DoubleVector.broadcast(D, 1);
         for (int i = 0; i < pointCount; i += COUNT) {
-            DoubleVector origin = DoubleVector.fromArray(D, points.values, i), cofactor = DoubleVector.fromArray(D, points.cofactors, i);
+            DoubleVector origin = DoubleVector.fromArray(D, points.values, i),
+                    cofactor = DoubleVector.fromArray(D, points.cofactors, i);
             DoubleVector offset = DoubleVector.fromArray(D, points.offsets, i);
             DoubleVector left = DoubleVector.zero(D), right = left, leftSlope = left, rightSlope = left;
             for (int j = 0; j < count; j++) {
-                DoubleVector gap = DoubleVector.broadcast(D, values[j]).sub(origin).mul(cofactor.add(cofactors[j]));
+                DoubleVector gap =
+                        DoubleVector.broadcast(D, values[j]).sub(origin).mul(cofactor.add(cofactors[j]));
                 DoubleVector inverse = one.div(gap.sub(offset)), half = inverse.mul(z[j] * z[j] / 2), size = half.abs();
                 // A term's sign is its side, so one of these is the term and the other is 0.
                 DoubleVector ifLeft = half.sub(size), ifRight = half.add(size);
@@ -85,13 +85,17 @@ final class SecularLoops {
     /** Löwner's formula zⱼ² = Πᵢ(λᵢ − pⱼ) / Πᵢ(pᵢ − pⱼ), where the second product leaves out i = j. */
     static void fitSquares(Poles poles, int[] places, int count, Points roots, double[] squares) {
         for (int j = 0; j < count; j += COUNT) {
-            DoubleVector value = DoubleVector.fromArray(D, poles.values, j), cofactor = DoubleVector.fromArray(D, poles.cofactors, j);
+            DoubleVector value = DoubleVector.fromArray(D, poles.values, j),
+                    cofactor = DoubleVector.fromArray(D, poles.cofactors, j);
             DoubleVector product = DoubleVector.broadcast(D, 1);
             for (int i = 0; i < count; i++) {
                 int place = places[i], unit = (place & -COUNT) == j ? COUNT + j - place : 0;
-                DoubleVector fromRoot = value.sub(roots.values[i]).mul(cofactor.add(roots.cofactors[i])).sub(roots.offsets[i]);
+                DoubleVector fromRoot = value.sub(roots.values[i])
+                        .mul(cofactor.add(roots.cofactors[i]))
+                        .sub(roots.offsets[i]);
                 DoubleVector fromPole = value.sub(poles.values[place]).mul(cofactor.add(poles.cofactors[place]));
-                product = fromRoot.div(fromPole.sub(DoubleVector.fromArray(D, UNIT, unit))).mul(product);
+                product = fromRoot.div(fromPole.sub(DoubleVector.fromArray(D, UNIT, unit)))
+                        .mul(product);
             }
             product.intoArray(squares, j);
         }
@@ -104,7 +108,9 @@ final class SecularLoops {
         DoubleVector sum = DoubleVector.zero(D);
         int j = 0;
         for (long at = out.column(i), end = at + count * 8L; at < end; at += out.vectorBytes, j += COUNT) {
-            DoubleVector gap = DoubleVector.fromArray(D, poles.values, j).sub(origin).mul(DoubleVector.fromArray(D, poles.cofactors, j).add(cofactor));
+            DoubleVector gap = DoubleVector.fromArray(D, poles.values, j)
+                    .sub(origin)
+                    .mul(DoubleVector.fromArray(D, poles.cofactors, j).add(cofactor));
             DoubleVector entry = DoubleVector.fromArray(D, poles.numerators, j).div(gap.sub(offset));
             entry.intoMemorySegment(memory, at, ORDER);
             sum = fma(entry, entry, sum);

@@ -1,17 +1,9 @@
 package dev.onsager.kernels;
 
-import java.util.function.Function;
-import java.lang.foreign.MemorySegment;
-
-import static dev.onsager.kernels.Lanes.BYTES;
-import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.offHeap;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
 
 /** Reduces a tall matrix to upper bidiagonal form, as LAPACK's dgebrd does, and brings the singular vectors back from there. */
 final class SvdJob {
@@ -99,7 +91,13 @@ final class SvdJob {
             }
             double tau = leftReflectors.tau();
             rest.at(a, top, left);
-            gemv.multiply(tau, rest, (long) height - top, (long) width - left, true, gemv.operands.of(x.at(u, top, 0), y.at(product, left, 0)));
+            gemv.multiply(
+                    tau,
+                    rest,
+                    (long) height - top,
+                    (long) width - left,
+                    true,
+                    gemv.operands.of(x.at(u, top, 0), y.at(product, left, 0)));
             updated.correctTransposedProduct(tau, u, top, product, left);
             updated.subtract(u, top, product, left);
 
@@ -107,7 +105,13 @@ final class SvdJob {
             updated.copyRow(step, left, v);
             aboveDiagonal[step] = rightReflectors.add();
             tau = rightReflectors.tau();
-            gemv.multiply(tau, rest, (long) height - top, (long) width - left, false, gemv.operands.of(x.at(v, left, 0), y.at(product, top, 0)));
+            gemv.multiply(
+                    tau,
+                    rest,
+                    (long) height - top,
+                    (long) width - left,
+                    false,
+                    gemv.operands.of(x.at(v, left, 0), y.at(product, top, 0)));
             updated.correctProduct(tau, v, left, product, top);
             updated.subtract(product, top, v, left);
             updated.catchUpIfFull(top, left, GemmJob.Part.ALL);

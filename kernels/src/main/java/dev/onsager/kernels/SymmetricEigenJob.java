@@ -1,18 +1,10 @@
 package dev.onsager.kernels;
 
-import java.util.function.Function;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-
-import static dev.onsager.kernels.Lanes.BYTES;
-import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
-import static dev.onsager.kernels.Lanes.offHeap;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reduces a symmetric matrix to tridiagonal form, as LAPACK's dsytrd does, and brings the eigenvectors back from there. */
 final class SymmetricEigenJob {
@@ -80,9 +72,15 @@ final class SymmetricEigenJob {
             offDiagonal[column] = reflectors.add();
             double tau = reflectors.tau();
             int top = (column + 1) & -8;
-            symv.multiply(tau, rest.at(a, top, top), Triangle.LOWER, end - top, symv.operands.of(x.at(v, top, 0), y.at(w, top, 0)));
+            symv.multiply(
+                    tau,
+                    rest.at(a, top, top),
+                    Triangle.LOWER,
+                    end - top,
+                    symv.operands.of(x.at(v, top, 0), y.at(w, top, 0)));
             updated.correctProduct(tau, v, top, w, top);
-            BlockLoops.addMultiple(-tau / 2 * Strip.dot(x.segment, x.offset, y.segment, y.offset, end - top), x, y, end - top);
+            BlockLoops.addMultiple(
+                    -tau / 2 * Strip.dot(x.segment, x.offset, y.segment, y.offset, end - top), x, y, end - top);
             updated.subtract(v, top, w, top);
             updated.subtract(w, top, v, top);
             updated.catchUpIfFull(top, top, GemmJob.Part.LOWER);

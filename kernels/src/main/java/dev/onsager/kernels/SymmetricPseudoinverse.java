@@ -58,8 +58,16 @@ final class SymmetricPseudoinverse {
         // Y is triangular, so each band of the result needs only its columns from there on.
         for (int top = 0, band = 96; top < size; top += band) {
             int bottom = Math.min(size, top + band);
-            gemm.multiply(1, left.at(y, top, top), right.at(y, 0, top).transpose(), 0, l.at(out, top, 0),
-                    bottom - top, bottom, size - top, GemmJob.Part.ALL);
+            gemm.multiply(
+                    1,
+                    left.at(y, top, top),
+                    right.at(y, 0, top).transpose(),
+                    0,
+                    l.at(out, top, 0),
+                    bottom - top,
+                    bottom,
+                    size - top,
+                    GemmJob.Part.ALL);
         }
         return true;
     }
@@ -82,7 +90,16 @@ final class SymmetricPseudoinverse {
         }
         Tile inverse = workMemory.tile(rank, rank);
         division.invert(gram.transpose(), rank, inverse);
-        gemm.multiply(1, inverse, right.at(inverse, 0, 0).transpose(), 0, gram.transpose(), rank, rank, rank, GemmJob.Part.ALL);
+        gemm.multiply(
+                1,
+                inverse,
+                right.at(inverse, 0, 0).transpose(),
+                0,
+                gram.transpose(),
+                rank,
+                rank,
+                rank,
+                GemmJob.Part.ALL);
         if (!cutoff.keepsAll(trace(gram, rank))) {
             return PivotedCholesky.UNCLEAR;
         }

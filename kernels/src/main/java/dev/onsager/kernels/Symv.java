@@ -3,14 +3,12 @@ package dev.onsager.kernels;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * The product of a symmetric matrix with one vector, or with several in a single pass over the matrix. Outputs are
  * overwritten, so what they held has no effect. A vector's product has the same bits alone and among others.
  */
 public final class Symv {
-    
 
     private Symv() {}
 
@@ -26,7 +24,12 @@ public final class Symv {
     public static void multiply(Workers workers, double alpha, Symmetric a, MemorySegment x, MemorySegment y) {
         synchronized (workers) {
             SymvJob job = workers.state(SymvJob.OF_WORKERS);
-            job.multiply(alpha, a, a.triangle(), (int) a.size(), job.operands.begin(a.size(), a.size()).add(a, x, y));
+            job.multiply(
+                    alpha,
+                    a,
+                    a.triangle(),
+                    (int) a.size(),
+                    job.operands.begin(a.size(), a.size()).add(a, x, y));
         }
     }
 
@@ -51,7 +54,12 @@ public final class Symv {
             MemorySegment y2) {
         synchronized (workers) {
             SymvJob job = workers.state(SymvJob.OF_WORKERS);
-            job.multiply(alpha, a, a.triangle(), (int) a.size(), job.operands.begin(a.size(), a.size()).add(a, x1, y1).add(a, x2, y2));
+            job.multiply(
+                    alpha,
+                    a,
+                    a.triangle(),
+                    (int) a.size(),
+                    job.operands.begin(a.size(), a.size()).add(a, x1, y1).add(a, x2, y2));
         }
     }
 
@@ -68,7 +76,12 @@ public final class Symv {
             Workers workers, double alpha, Symmetric a, List<MemorySegment> x, List<MemorySegment> y) {
         synchronized (workers) {
             SymvJob job = workers.state(SymvJob.OF_WORKERS);
-            job.multiply(alpha, a, a.triangle(), (int) a.size(), job.operands.begin(a.size(), a.size()).addAll(a, x, y));
+            job.multiply(
+                    alpha,
+                    a,
+                    a.triangle(),
+                    (int) a.size(),
+                    job.operands.begin(a.size(), a.size()).addAll(a, x, y));
         }
     }
 

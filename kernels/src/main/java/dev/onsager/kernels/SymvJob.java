@@ -1,18 +1,12 @@
 package dev.onsager.kernels;
 
-import java.util.Arrays;
-import java.util.function.Function;
-import java.lang.foreign.MemorySegment;
-
-import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.COUNT;
-import static dev.onsager.kernels.Lanes.D;
-import static dev.onsager.kernels.Lanes.HAS_FMA;
-import static dev.onsager.kernels.Lanes.L;
-import static dev.onsager.kernels.Lanes.ORDER;
-import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.offHeap;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Function;
 
 /**
  * Runs a symmetric product. The columns are cut into parts of equal area, whose number depends on the size alone. Each
@@ -29,6 +23,9 @@ final class SymvJob implements Workers.Task {
 
     /** A smaller product takes less time than handing half of it to another thread. */
     private static final int PARALLEL_SIZE = 250;
+
+    /** The doubles of one thread's partial sums. */
+    private static final long LANES = 2L * Cursor.COLUMNS * COUNT;
 
     final Operands operands = new Operands();
 
@@ -47,7 +44,7 @@ final class SymvJob implements Workers.Task {
     private static final class Buffers {
         final Cursor cursor;
         final SymvLoops.Band band = new SymvLoops.Band();
-        final long[] starts = new long[GemvLoops.BATCH];
+        final long[] starts = new long[Cursor.COLUMNS];
         final Tile to = new Tile();
 
         Buffers(Cursor cursor) {
@@ -71,12 +68,15 @@ final class SymvJob implements Workers.Task {
         padded = Math.max(BLOCK, (size + BLOCK - 1) & -BLOCK);
         shift = upper ? 0 : padded - size;
         parts = size < PARALLEL_SIZE ? 1 : Math.clamp(size / 1024 * 2L, 2, MAX_PARTS);
-        // Copies that are an odd number of cache lines apart fall in different sets.
-        long stride = Blocks.padded(padded) | 8, doubles = (parts + 2L) * vectors * stride;
+        // The threads' partial sums come first. Copies that are an odd number of cache lines apart fall in different
+        // sets.
+        long stride = Blocks.padded(padded) | 8,
+                first = buffers.length * LANES,
+                doubles = first + (parts + 2L) * vectors * stride;
         if (memory.byteSize() < doubles * Double.BYTES) {
             memory = workers.grow(memory, doubles);
         }
-        work.at(memory, 0, stride);
+        work.at(memory, first, stride);
         for (int v = 0; v < vectors; v++) {
             Blocks.zero(copies.at(work, upper ? padded - BLOCK : 0, v), BLOCK, 1);
             Blocks.scale(1, given.x[v], 0, copies.at(work, shift, v), 0, size);
@@ -84,7 +84,7 @@ final class SymvJob implements Workers.Task {
         Blocks.zero(copies.at(work, 0, vectors), padded, parts == 1 ? 2 * vectors : vectors);
         workers.run(size == 0 ? 0 : parts, parts > 1 && workers.canShare(a.storage()), this);
         for (int v = 0; v < vectors; v++) {
-            copies.at(memory, (vectors + v) * stride + shift, vectors * stride);
+            copies.at(memory, first + (vectors + v) * stride + shift, vectors * stride);
             if (size >= COUNT) {
                 SymvLoops.sumCopies(alpha, copies, parts + 1, given.y[v], size);
             }
@@ -102,6 +102,7 @@ final class SymvJob implements Workers.Task {
         if (parts > 1) {
             Blocks.zero(own.to.at(work, 0, copy), padded, vectors);
         }
+        own.band.lanes = worker * LANES * Double.BYTES;
         int batch = Cursor.columns(matrix, vectors > 2);
         for (int top = upper ? 0 : first; top < end; top += Cursor.ROWS) {
             int bottom = Math.min(top + Cursor.ROWS, end), right = upper ? last : Math.min(last, bottom);
@@ -121,7 +122,7 @@ final class SymvJob implements Workers.Task {
     private void batch(Buffers own, int first, int count, int top, int bottom, int copy) {
         int low = Math.max(0, shift - first), high = Math.min(count, size + shift - first);
         int rows = Math.min(bottom, upper ? first + count : bottom) - top;
-        Tile a = own.cursor.locate(matrix, first + low - shift, high - low, top - shift, rows);
+        Tile a = own.cursor.locate(matrix, first + low - shift, high - low, 1, top - shift, rows);
         // Columns of the padding repeat a real one, at weight 0.
         long start = a.offset, step = a.stride, growth = matrix.growth() * 8L;
         for (int c = 0; c < count; c++) {
@@ -148,6 +149,7 @@ final class SymvJob implements Workers.Task {
     /** Multiplies the columns in view, of which those from {@code low} to {@code high} are real, with one vector or two. */
     private void pair(Buffers own, MemorySegment a, int width, int low, int high) {
         SymvLoops.Band band = own.band;
+
         if (width == 2) {
             SymvLoops.twoByFour(a, own.starts, memory, band);
         } else if (BLOCK == 8 && Lanes.LARGE_TILES) {
@@ -156,35 +158,35 @@ final class SymvJob implements Workers.Task {
             SymvLoops.oneByFour(a, own.starts, memory, band);
         }
         // These columns meet the diagonal in the rows in view.
-        int from = (int) Math.max(low, -band.diagonal / 8), to = (int) Math.min(high, (band.bytes - band.diagonal) / 8);
-        for (int v = 0; v < width && from < to; v++) {
-            SymvLoops.addDiagonal(a, own.starts, memory, band, v, (from + BLOCK - 1) & -BLOCK, to & -BLOCK);
-        }
-        HeapLoops.sumLanes(band.sums, width * band.count);
+        int from = (int) Math.max(low, -band.diagonal >> 3),
+                to = (int) Math.min(high, (band.bytes - band.diagonal) >> 3);
+        band.firstWhole = from;
+        band.endWhole = to & -BLOCK;
         for (int v = 0; v < width; v++) {
             if (from < to && (from | to) % BLOCK != 0) {
                 addCorner(own, a, v, upper ? to & -BLOCK : from, upper ? to : BLOCK);
             }
-            SymvLoops.addSums(memory, band, v);
+            if (BLOCK == 8) {
+                SymvLoops.finishEight(a, own.starts, memory, band, v);
+            } else {
+                SymvLoops.finishFour(a, own.starts, memory, band, v);
+            }
         }
     }
 
     /** The one block on the diagonal that reaches outside the matrix goes entry by entry. */
     private void addCorner(Buffers own, MemorySegment a, int vector, int from, int to) {
         SymvLoops.Band band = own.band;
-        MemorySegment entries = offHeap(a), x = offHeap(memory);
-        long at = band.x + vector * band.gap + band.diagonal;
-        double[] sums = band.sums;
-        for (int c = from, slot = vector * band.count; c < to; c++) {
-            long start = own.starts[c] + band.diagonal;
-            double weight = x.get(JAVA_DOUBLE_UNALIGNED, at + c * 8L);
-            double sum = weight * entries.get(JAVA_DOUBLE_UNALIGNED, start + c * 8L);
-            for (long row = (upper ? from : c + 1) * 8L, end = (upper ? c : to) * 8L; row < end; row += own.to.rowStride) {
-                double entry = entries.get(JAVA_DOUBLE_UNALIGNED, start + row);
-                sum += entry * x.get(JAVA_DOUBLE_UNALIGNED, at + row);
-                sums[slot + (int) (row >> 3)] += entry * weight;
+        MemorySegment entries = offHeap(a), all = offHeap(memory);
+        long x = band.x + vector * band.gap + band.diagonal, y = band.own + vector * band.gap + band.diagonal;
+        for (int row = from; row < to; row++) {
+            double sum = 0;
+            for (int c = from; c < to; c++) {
+                int near = Math.min(row, c), far = Math.max(row, c);
+                long at = own.starts[upper ? far : near] + band.diagonal + (upper ? near : far) * 8L;
+                sum += entries.get(JAVA_DOUBLE_UNALIGNED, at) * all.get(JAVA_DOUBLE_UNALIGNED, x + c * 8L);
             }
-            sums[slot + c] += sum;
+            all.set(JAVA_DOUBLE_UNALIGNED, y + row * 8L, all.get(JAVA_DOUBLE_UNALIGNED, y + row * 8L) + sum);
         }
     }
 }

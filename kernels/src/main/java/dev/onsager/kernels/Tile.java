@@ -26,7 +26,7 @@ final class Tile extends Entries implements Triangular.Factor {
         }
         offset = index * Double.BYTES;
         stride = leadingDimension * Double.BYTES;
-rowStride = Double.BYTES;
+        rowStride = Double.BYTES;
         return this;
     }
 

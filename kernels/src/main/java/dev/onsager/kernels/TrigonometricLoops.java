@@ -7,7 +7,6 @@ import static dev.onsager.kernels.Lanes.fma;
 import static dev.onsager.kernels.Lanes.load;
 import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
-import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
@@ -48,7 +47,7 @@ final class TrigonometricLoops {
         for (int i = 0; i < bytes; i += BYTES) {
             LongVector quadrant = load(t1, i).reinterpretAsLongs().add(quarters);
             LongVector sin = load(t2, i).reinterpretAsLongs(), cos = load(t3, i).reinterpretAsLongs();
-            LongVector size = sin.blend(cos, quadrant.and(1L).compare(EQ, 1L));
+            LongVector size = cos.sub(sin).and(quadrant.and(1L).neg()).add(sin);
             store(size.lanewise(XOR, quadrant.and(2L).lanewise(LSHL, 62)).reinterpretAsDoubles(), outMemory, i);
         }
     }

@@ -7,13 +7,19 @@ package dev.onsager.kernels;
  */
 final class UpdatedMatrix {
     private final GemmJob gemm;
-    private final GemvBlock gemv = new GemvBlock();
+    private final GemvBlock gemv;
     private final WorkMatrix leftMemory, rightMemory;
-    private final Tile a = new Tile(), p = new Tile(), q = new Tile(), from = new Tile(), to = new Tile(), other = new Tile();
+    private final Tile a = new Tile(),
+            p = new Tile(),
+            q = new Tile(),
+            from = new Tile(),
+            to = new Tile(),
+            other = new Tile();
     private int rows, columns, waiting, capacity;
 
     UpdatedMatrix(Workers workers) {
         gemm = workers.state(GemmJob.OF_WORKERS);
+        gemv = new GemvBlock(workers);
         leftMemory = new WorkMatrix(workers);
         rightMemory = new WorkMatrix(workers);
     }
@@ -33,14 +39,26 @@ final class UpdatedMatrix {
     void copyColumn(int column, int top, Tile out) {
         Blocks.copy(from.at(a, top, column), to.at(out, top, 0), rows - top, 1);
         if (waiting > 0) {
-            gemv.add(-1, from.at(p, top, 0), rows - top, waiting, other.at(q, column, 0).transpose(), to);
+            gemv.add(
+                    -1,
+                    from.at(p, top, 0),
+                    rows - top,
+                    waiting,
+                    other.at(q, column, 0).transpose(),
+                    to);
         }
     }
 
     void copyRow(int row, int left, Tile out) {
         Blocks.copy(from.at(a, row, left).transpose(), to.at(out, left, 0), columns - left, 1);
         if (waiting > 0) {
-            gemv.add(-1, from.at(q, left, 0), columns - left, waiting, other.at(p, row, 0).transpose(), to);
+            gemv.add(
+                    -1,
+                    from.at(q, left, 0),
+                    columns - left,
+                    waiting,
+                    other.at(p, row, 0).transpose(),
+                    to);
         }
     }
 
@@ -56,11 +74,8 @@ final class UpdatedMatrix {
 
     private void correct(double alpha, Tile inner, Tile x, int xFrom, int xTo, Tile outer, Tile y, int yFrom, int yTo) {
         if (waiting > 0) {
-            double[] dots = gemv.dots(from.at(inner, xFrom, 0), xTo - xFrom, waiting, to.at(x, xFrom, 0));
-            for (int k = 0; k < waiting; k++) {
-                gemv.weights[k] = -alpha * dots[k];
-            }
-            gemv.addWeighted(from.at(outer, yFrom, 0), yTo - yFrom, waiting, to.at(y, yFrom, 0));
+            gemv.dots(from.at(inner, xFrom, 0), xTo - xFrom, waiting, to.at(x, xFrom, 0));
+            gemv.add(-alpha, from.at(outer, yFrom, 0), yTo - yFrom, waiting, gemv.numbers, to.at(y, yFrom, 0));
         }
     }
 
@@ -79,7 +94,16 @@ final class UpdatedMatrix {
 
     /** Makes the waiting updates. */
     void catchUp(int top, int left, GemmJob.Part part) {
-        gemm.multiply(-1, from.at(p, top, 0), other.at(q, left, 0).transpose(), 1, to.at(a, top, left), rows - top, columns - left, waiting, part);
+        gemm.multiply(
+                -1,
+                from.at(p, top, 0),
+                other.at(q, left, 0).transpose(),
+                1,
+                to.at(a, top, left),
+                rows - top,
+                columns - left,
+                waiting,
+                part);
         waiting = 0;
     }
 }

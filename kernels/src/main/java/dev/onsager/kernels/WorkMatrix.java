@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 /** A scratch matrix that keeps its memory, and its view too while the shape stays the same. */
 final class WorkMatrix {
     private final Workers workers;
-private final Tile corner = new Tile();
+    private final Tile corner = new Tile();
     private MemorySegment memory = MemorySegment.NULL;
     private Matrix view = Matrix.of(memory, 0, 0, 0);
 

@@ -55,11 +55,14 @@ class CholeskyTest extends KernelFixture {
         Dense good = gram(gaussian(n, n + 10));
         for (boolean semidefinite : new boolean[] {false, true}) {
             // A zero pivot whose column has one entry that is not zero.
-            Dense a = Dense.of(n, n, (i, j) -> i != index && j != index ? good.get(i, j) : i + j == index + 529 ? 1 : 0);
+            Dense a =
+                    Dense.of(n, n, (i, j) -> i != index && j != index ? good.get(i, j) : i + j == index + 529 ? 1 : 0);
             Matrix matrix = view(a.within(triangle, Double.NaN));
-            assertFailsAt(index, semidefinite
-                    ? () -> Cholesky.factorSemidefinite(workers, matrix, triangle, 1e-12)
-                    : () -> Cholesky.factor(workers, matrix, triangle));
+            assertFailsAt(
+                    index,
+                    semidefinite
+                            ? () -> Cholesky.factorSemidefinite(workers, matrix, triangle, 1e-12)
+                            : () -> Cholesky.factor(workers, matrix, triangle));
             assertResidual("A", Dense.of(matrix).within(triangle, 0), a.within(triangle, 0), a.norm());
             assertSameBits(Dense.of(matrix), Dense.of(matrix).within(triangle, Double.NaN));
         }

@@ -30,6 +30,17 @@ class CoordinateQrTest extends KernelFixture {
         }
     }
 
+    /** The upper triangle of [[1, 2], [2, −2]], whose eigenvalues are 2 and −3. */
+    @Test
+    void theNormOfASymmetricMatrixIsItsLargestEigenvalueInSize() {
+        assertThat(CoordinateList.of(pad, new double[][] {{1}, {2, -2}}, 2).symmetricNorm())
+                .isCloseTo(3, within(30 * 3 * EPSILON));
+        assertThat(CoordinateList.of(pad, new double[][] {{1}, {Double.NaN, 1}}, 2)
+                        .symmetricNorm())
+                .isInfinite();
+        assertThat(new CoordinateList(pad).symmetricNorm()).isZero();
+    }
+
     @Test
     void leastSquaresGivesDependentColumnsNoWeight() {
         CoordinateQr qr = new CoordinateQr(pad);

@@ -2,7 +2,6 @@ package dev.onsager.kernels;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -49,18 +48,15 @@ class EveryKernelTest extends KernelFixture {
         TRIANGULAR,
         PSEUDOINVERSE,
         PSEUDOINVERSE_BY_SVD,
-PSEUDOINVERSE_SYMMETRIC,
-GEMM,
-EIGEN
+        PSEUDOINVERSE_SYMMETRIC,
+        GEMM,
+        EIGEN
     }
 
     /** Large enough for every kernel to share its work out. */
     private static final int THREADED = 523;
 
     private static final int WARMING = 67;
-
-    /** On x86, C2 has no instructions for masks of two lanes, so there the entrywise functions box at 128 bits. */
-    private static final boolean COMPILES_MASKS = Lanes.COUNT > 2 || Lanes.MANY_REGISTERS;
 
     @ParameterizedTest
     @EnumSource
@@ -103,7 +99,7 @@ EIGEN
     @ParameterizedTest
     @EnumSource
     void entrywiseFunctionsAllocateNothingWhenWarm(Entrywise function) {
-        assumeTrue(COMPILES_MASKS);
+
         Jit.runUntilNothingIsAllocated(call(function, arena).run());
     }
 
@@ -116,13 +112,35 @@ EIGEN
     void compiledCodeGivesTheBitsOfTheInterpreter(@TempDir Path folder) throws Exception {
         String interpreted = Jvm.run(folder, Jvm.ownFlagsAnd("-Xint"), EveryKernelTest.class.getName());
         // Larger calls get the same loops compiled sooner.
-        calls(workers, arena, WARMING).stream()
-                .limit(COMPILES_MASKS ? Long.MAX_VALUE : 1L + Kernel.values().length)
-                .forEach(call -> Jit.runUntilNothingIsAllocated(call.run()));
+        calls(workers, arena, WARMING).forEach(call -> Jit.runUntilNothingIsAllocated(call.run()));
         assertThat(interpreted.lines()).containsSequence(fingerprints(workers, arena));
     }
 
-    /** The other side of the test above. */
+    /** A method that is too large for C1 to profile may never be handed on to C2, and then stays a hundred times slower. */
+    @Test
+    void everyLoopCanBeProfiled(@TempDir Path folder) throws Exception {
+        List<String> flags = Jvm.ownFlagsAnd(
+                "-XX:TieredStopAtLevel=3",
+                "-Xbatch",
+                "-XX:+PrintCompilation",
+                "-XX:CompileCommand=CompileThresholdScaling,*Loops::*,0.001");
+        assertThat(Jvm.run(folder, flags, EveryKernelTest.class.getName())
+                        .lines()
+                        .filter(line -> line.contains("Loops::")))
+                .anyMatch(line -> line.contains("SymvLoops::"))
+                .noneMatch(line -> line.contains("COMPILE SKIPPED"));
+    }
+
+    @Test
+    void aJvmWithoutC2IsToldSoOnce(@TempDir Path folder) throws Exception {
+        for (int level : new int[] {1, 4}) {
+            String output =
+                    Jvm.run(folder, Jvm.ownFlagsAnd("-XX:TieredStopAtLevel=" + level), EveryKernelTest.class.getName());
+            assertThat(output.lines().filter(line -> line.contains("C2"))).hasSize(level == 4 ? 0 : 1);
+        }
+    }
+
+    /** The other side of the tests above. */
     public static void main(String[] args) {
         try (Arena arena = Arena.ofConfined();
                 Workers workers = Workers.of(1)) {
@@ -179,12 +197,12 @@ EIGEN
         Matrix sides = out.block(0, 0, n, 5);
         List<MemorySegment> xs = LongStream.range(0, 5).mapToObj(a::column).toList(),
                 ys = LongStream.range(0, 5).mapToObj(out::column).toList();
-MemorySegment values = memory.allocate(JAVA_DOUBLE, n);
-Matrix halfRank = Matrix.allocate(memory, n, n);
-if (kernel == Kernel.PSEUDOINVERSE_SYMMETRIC) {
-Gemm.multiply(team, 1, a.block(0, 0, n, n / 2), false, a.block(0, 0, n, n / 2), true, 0, halfRank);
-}
-Runnable run = switch (kernel) {
+        MemorySegment values = memory.allocate(JAVA_DOUBLE, n);
+        Matrix halfRank = Matrix.allocate(memory, n, n);
+        if (kernel == Kernel.PSEUDOINVERSE_SYMMETRIC) {
+            Gemm.multiply(team, 1, a.block(0, 0, n, n / 2), false, a.block(0, 0, n, n / 2), true, 0, halfRank);
+        }
+        Runnable run = switch (kernel) {
             case SYMV_FIVE -> () -> Symv.multiply(team, 2, symmetric, xs, ys);
             case GEMV_FIVE -> () -> Gemv.multiply(team, 2, a, false, xs, ys);
             case SYMV, SYMV_GENERATED -> () -> Symv.multiply(team, 2, symmetric, x1, y1);
@@ -204,9 +222,9 @@ Runnable run = switch (kernel) {
             case TRIANGULAR -> onCopy(a, out, () -> Triangular.solve(team, a, Triangle.UPPER, true, sides));
             case PSEUDOINVERSE -> () -> Pseudoinverse.compute(team, tall, wide);
             case GEMM -> () -> Gemm.multiply(team, 0.3, a, true, a, false, 0, out);
-case EIGEN -> () -> SymmetricEigen.decompose(team, a, Triangle.UPPER, values, out);
-case PSEUDOINVERSE_SYMMETRIC -> () -> Pseudoinverse.compute(team, halfRank, out);
-case PSEUDOINVERSE_BY_SVD -> () -> Pseudoinverse.compute(team, tall, wide, 0.6);
+            case EIGEN -> () -> SymmetricEigen.decompose(team, a, Triangle.UPPER, values, out);
+            case PSEUDOINVERSE_SYMMETRIC -> () -> Pseudoinverse.compute(team, halfRank, out);
+            case PSEUDOINVERSE_BY_SVD -> () -> Pseudoinverse.compute(team, tall, wide, 0.6);
         };
         return new Call(run, out.segment());
     }

@@ -35,7 +35,8 @@ class GemmTest extends KernelFixture {
         for (double beta : new double[] {0, -0.7}) {
             Matrix out = beta == 0 ? nans(rows, columns) : view(c);
             Gemm.multiply(workers, 0.3, left, transposeA, right, transposeB, beta, out);
-            assertResidual("AB", Dense.of(out), a.times(b).times(0.3).plus(c.times(beta)), a.norm() * b.norm() + c.norm());
+            assertResidual(
+                    "AB", Dense.of(out), a.times(b).times(0.3).plus(c.times(beta)), a.norm() * b.norm() + c.norm());
             assertGapsUntouched(out);
         }
     }

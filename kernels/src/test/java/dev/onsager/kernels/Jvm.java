@@ -3,27 +3,23 @@ package dev.onsager.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Runs a class of these tests in a JVM of its own. */
 final class Jvm {
     private Jvm() {}
 
-    /** The flags that choose this JVM's vector shape, and one more. */
-    static List<String> ownFlagsAnd(String flag) {
-        List<String> own = ManagementFactory.getRuntimeMXBean().getInputArguments();
-        return Stream.concat(
-                        own.stream().filter(argument -> argument.startsWith("--add-modules")),
-                        Stream.of(
-                                "-Donsager.vectorBits=" + Lanes.D.vectorBitSize(),
-                                Lanes.HAS_FMA ? "-XX:+UseFMA" : "-XX:-UseFMA",
-                                flag))
-                .toList();
+    /** The flags that choose this JVM's vector shape, and some more. */
+    static List<String> ownFlagsAnd(String... more) {
+        List<String> flags = new ArrayList<>(List.of(
+                "--add-modules=jdk.incubator.vector",
+                "-Donsager.vectorBits=" + Lanes.D.vectorBitSize(),
+                Lanes.HAS_FMA ? "-XX:+UseFMA" : "-XX:-UseFMA"));
+        flags.addAll(List.of(more));
+        return flags;
     }
 
     /** Returns what {@code program}, a class name or a source file, printed. */

@@ -64,7 +64,8 @@ abstract class KernelFixture {
     /** The same with equal reflections on both sides, and exactly symmetric. */
     Dense withEigenvalues(int size, IntToDoubleFunction value) {
         Dense q = mixRows(Dense.identity(size));
-        Dense a = Dense.of(size, size, (i, j) -> q.get(i, j) * value.applyAsDouble(j)).times(q.transpose());
+        Dense a = Dense.of(size, size, (i, j) -> q.get(i, j) * value.applyAsDouble(j))
+                .times(q.transpose());
         return a.plus(a.transpose()).times(0.5);
     }
 

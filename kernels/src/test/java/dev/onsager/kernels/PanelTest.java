@@ -104,6 +104,6 @@ class PanelTest extends KernelFixture {
     }
 
     private static Panel fill(Panel panel, Matrix matrix) {
-        return panel.of(matrix, 0, 0, matrix.columns());
+        return panel.clear().add(new Tile().at(matrix, 0, 0), (int) matrix.columns());
     }
 }

@@ -92,6 +92,39 @@ class PseudoinverseTest extends KernelFixture {
         assertResidual("A⁺", Dense.of(out), expected, a.norm() * expected.norm() * expected.norm());
     }
 
+    /** Changing A by ε‖A‖ changes A⁺ by ε‖A‖‖A⁺‖ of itself. Flipping the rows takes the route of the SVD. */
+    @Test
+    void aHilbertMatrixIsAsAccurateAsItsRoundingAllows() {
+        int n = 100;
+        Dense hilbert = Dense.of(n, n, (i, j) -> 1.0 / (i + j + 1)), exact = ExactSpectrum.pseudoinverse(hilbert, 18);
+        double bound = 2 * EPSILON * hilbert.norm() * exact.norm() * exact.norm();
+        Matrix out = nans(n, n);
+        assertThat(Pseudoinverse.compute(workers, view(hilbert), out)).isEqualTo(18);
+        assertThat(Dense.of(out).plus(exact.times(-1)).norm()).isLessThan(bound);
+        assertThat(Pseudoinverse.compute(workers, view(Dense.of(n, n, (i, j) -> hilbert.get(n - 1 - i, j))), out))
+                .isEqualTo(18);
+        assertThat(Dense.of(n, n, (i, j) -> out.get(i, n - 1L - j) - exact.get(i, j))
+                        .norm())
+                .isLessThan(bound);
+        assertThat(bound / exact.norm()).isLessThan(0.02);
+    }
+
+    @Test
+    void symmetricMatricesOfEveryKindGiveSymmetricResults() {
+        for (int n : sizes(141, 300)) {
+            for (Dense a : List.of(
+                    withEigenvalues(n, i -> 1 + i),
+                    withEigenvalues(n, i -> i < n / 2 ? 1 + i : 0),
+                    withEigenvalues(n, i -> i % 3 - 1),
+                    withEigenvalues(n, i -> Math.pow(1e-20, (double) i / n)))) {
+                Matrix out = nans(n, n);
+                Pseudoinverse.compute(workers, view(a), out);
+                assertSameBits(Dense.of(out).transpose(), Dense.of(out));
+                assertPenrose(a, Dense.of(out));
+            }
+        }
+    }
+
     @Test
     void theDefaultCutoffIsTheLongerSideTimesEpsilon() {
         double cutoff = 100 * Math.ulp(1.0);

@@ -42,7 +42,7 @@ class SpectrumTest extends KernelFixture {
                 i -> i + 1 < n ? 1 : 1e-15,
                 i -> 1 + (n - i) * 1e-15,
                 i -> 1 + (n - i) * 1e-9,
-                i -> (n - i) / 7,
+                i -> Math.floorDiv(n - i, 7),
                 i -> Math.pow(1e-20, i / (double) n),
                 i -> Math.pow(1e-300, i / (double) n))) {
             Dense descending = Dense.of(n, 1, (i, j) -> value.applyAsDouble(i));
@@ -71,8 +71,9 @@ class SpectrumTest extends KernelFixture {
         }
         for (int trial = 0; trial < 60; trial++) {
             double decades = 1 + trial % 6 * 8, zeros = trial % 5 * 0.1;
-            IntToDoubleFunction entry =
-                    i -> random.nextDouble() < zeros ? 0 : random.nextGaussian() * Math.pow(10, -decades * random.nextDouble());
+            IntToDoubleFunction entry = i -> random.nextDouble() < zeros
+                    ? 0
+                    : random.nextGaussian() * Math.pow(10, -decades * random.nextDouble());
             assertBand(20 + trial, entry, entry);
         }
         assertBand(90, i -> Math.pow(10, -i), i -> Math.pow(10, -i));
@@ -83,7 +84,8 @@ class SpectrumTest extends KernelFixture {
     @ValueSource(doubles = {0x1p990, 0x1p25, 0x1p-30, 0x1p-990})
     void scalesWithTheMatrix(double scale) {
         Dense a = symmetric(45);
-        assertValues(assertEigen(a.times(scale), Triangle.LOWER).times(1 / scale), assertEigen(a, Triangle.LOWER), a.norm());
+        assertValues(
+                assertEigen(a.times(scale), Triangle.LOWER).times(1 / scale), assertEigen(a, Triangle.LOWER), a.norm());
         assertValues(assertSvd(a.times(scale)).times(1 / scale), assertSvd(a), a.norm());
     }
 
@@ -98,14 +100,16 @@ class SpectrumTest extends KernelFixture {
                 .isThrownBy(() -> Svd.decompose(workers, a, nans(40, 40), nans(40), nans(40, 40)))
                 .withMessageContaining("column 33");
         assertThatExceptionOfType(ArithmeticException.class)
-                .isThrownBy(() -> SymmetricEigen.eigenvalues(workers, view(Dense.of(3, 3, (i, j) -> 1e308)), Triangle.LOWER, nans(3)))
+                .isThrownBy(() -> SymmetricEigen.eigenvalues(
+                        workers, view(Dense.of(3, 3, (i, j) -> 1e308)), Triangle.LOWER, nans(3)))
                 .withMessageContaining("overflows");
         assertEigen(symmetric(37), Triangle.UPPER);
         assertSvd(gaussian(37, 35));
     }
 
     private void assertBand(int n, IntToDoubleFunction diagonal, IntToDoubleFunction beside) {
-        Dense upper = Dense.of(n, n, (i, j) -> i == j ? diagonal.applyAsDouble(i) : i + 1 == j ? beside.applyAsDouble(i) : 0);
+        Dense upper =
+                Dense.of(n, n, (i, j) -> i == j ? diagonal.applyAsDouble(i) : i + 1 == j ? beside.applyAsDouble(i) : 0);
         assertSvd(upper);
         assertEigen(Dense.of(n, n, (i, j) -> upper.get(Math.min(i, j), Math.max(i, j))), Triangle.LOWER);
     }
@@ -130,7 +134,8 @@ class SpectrumTest extends KernelFixture {
         Svd.decompose(workers, in, u, values, v);
         assertSameBits(Dense.of(in), a);
         assertThat(Dense.of(values).times(-1).entries()).isSorted();
-        assertThat(Arrays.stream(Dense.of(values).entries()).filter(value -> value < 0)).isEmpty();
+        assertThat(Arrays.stream(Dense.of(values).entries()).filter(value -> value < 0))
+                .isEmpty();
         assertFactors(a, u, Dense.of(values), v);
         return Dense.of(values);
     }

@@ -31,8 +31,8 @@ public final class EndToEndCommand implements Callable<Integer> {
         RANGE,
         PROGRAMS,
         SCALING,
- STORAGE,
- COLD
+        STORAGE,
+        COLD
     }
 
     private enum Peer {
@@ -68,7 +68,7 @@ public final class EndToEndCommand implements Callable<Integer> {
     private final List<Row> rows = new ArrayList<>();
     private final List<Scaling.Row> scaling = new ArrayList<>();
     private final List<StorageChoice> choices = new ArrayList<>();
- private final List<String> failures = new ArrayList<>();
+    private final List<String> failures = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException {
@@ -82,7 +82,7 @@ public final class EndToEndCommand implements Callable<Integer> {
                 .filter(pair -> parts.contains(Part.SCALING) && isChosen(pair.small()))
                 .toList();
         List<Suite.Entry> grid = select(Part.STORAGE, Suite.storage(quick));
- if (warm.isEmpty() && cold.isEmpty() && pairs.isEmpty() && grid.isEmpty() && !help) {
+        if (warm.isEmpty() && cold.isEmpty() && pairs.isEmpty() && grid.isEmpty() && !help) {
             throw new IllegalArgumentException("no row matches; --list names them");
         }
         if (common.list) {
@@ -90,9 +90,9 @@ public final class EndToEndCommand implements Callable<Integer> {
             cold.forEach(entry -> System.out.println("cli  " + entry.workload()));
             pairs.forEach(pair -> System.out.println("ten times the " + pair.tenfold() + " of " + pair.small()));
             grid.forEach(entry -> System.out.println("lazy or stored: " + entry.workload()));
- return 0;
- }
- if (peer == Peer.NUMPY) {
+            return 0;
+        }
+        if (peer == Peer.NUMPY) {
             System.out.println(Baseline.description(python()));
         }
         if (help || !cold.isEmpty()) {
@@ -156,9 +156,9 @@ public final class EndToEndCommand implements Callable<Integer> {
                 runs.warmUp(Suite.warmUp(), common.smoke ? 0 : threads == most ? 8 : 1);
                 chosen.forEach(entry -> add(entry.workload(), () -> runs.compare(entry)));
                 for (Suite.Entry entry : threads == most ? grid : List.<Suite.Entry>of()) {
- attempt(entry.workload(), () -> choices.add(runs.choose(entry.workload())));
- }
- for (Scaling pair : threads == most ? pairs : List.<Scaling>of()) {
+                    attempt(entry.workload(), () -> choices.add(runs.choose(entry.workload())));
+                }
+                for (Scaling pair : threads == most ? pairs : List.<Scaling>of()) {
                     Scaling sized = new Scaling(
                             pair.tenfold(),
                             shrunk(pair.small()),
@@ -188,7 +188,9 @@ public final class EndToEndCommand implements Callable<Integer> {
             failures.add(label + ": FAILED: " + e);
             System.err.println(failures.getLast());
         }
-        Json.save(out, Map.of("rows", rows.stream().sorted(Row.WORST_FIRST).toList(), "scaling", scaling, "storage", choices));
+        Json.save(
+                out,
+                Map.of("rows", rows.stream().sorted(Row.WORST_FIRST).toList(), "scaling", scaling, "storage", choices));
     }
 
     private void print() {
@@ -199,11 +201,11 @@ public final class EndToEndCommand implements Callable<Integer> {
             scaling.stream().map(Scaling.Row::line).forEach(System.out::println);
         }
         if (!choices.isEmpty()) {
- System.out.println("\n" + StorageChoice.HEADER);
- choices.stream().map(StorageChoice::line).forEach(System.out::println);
- }
- System.out.println();
- for (Row one : rows) {
+            System.out.println("\n" + StorageChoice.HEADER);
+            choices.stream().map(StorageChoice::line).forEach(System.out::println);
+        }
+        System.out.println();
+        for (Row one : rows) {
             rows.stream()
                     .filter(more -> one.threads() == 1 && more.threads() > 1)
                     .filter(more -> more.through().equals(one.through())

@@ -1,7 +1,5 @@
 package dev.onsager.bench.endtoend;
 
-import dev.onsager.engine.Run;
-
 import static dev.onsager.engine.Run.COUPLE;
 import static dev.onsager.engine.Run.PREDICT;
 import static dev.onsager.engine.Run.SIMULATE;
@@ -9,6 +7,7 @@ import static dev.onsager.engine.result.Storage.LAZY;
 import static dev.onsager.engine.result.Storage.STORED;
 
 import dev.onsager.bench.support.Project;
+import dev.onsager.engine.Run;
 import dev.onsager.script.Examples;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,24 +142,24 @@ final class Suite {
     }
 
     /** Sizes and steps on both sides of where a lazy matrix stops being the faster. */
- static List<Entry> storage(boolean quick) {
- List<Entry> all = new ArrayList<>();
- for (Run run : List.of(SIMULATE, COUPLE)) {
- for (String name : List.of("sk-tap", "gd-logistic")) {
- for (int size : quick ? List.of(300, 1000) : List.of(300, 1000, 3000)) {
- for (int steps : quick ? List.of(20, 80) : List.of(5, 20, 80, 300)) {
- Workload workload = Workload.of(run, name).size(size).set("T", steps);
- if (4 * steps < size) {
- all.add(Entry.of(workload.trials(Math.max(1, 400 / steps))));
- }
- }
- }
- }
- }
- return all;
- }
+    static List<Entry> storage(boolean quick) {
+        List<Entry> all = new ArrayList<>();
+        for (Run run : List.of(SIMULATE, COUPLE)) {
+            for (String name : List.of("sk-tap", "gd-logistic")) {
+                for (int size : quick ? List.of(300, 1000) : List.of(300, 1000, 3000)) {
+                    for (int steps : quick ? List.of(20, 80) : List.of(5, 20, 80, 300)) {
+                        Workload workload = Workload.of(run, name).size(size).set("T", steps);
+                        if (4 * steps < size) {
+                            all.add(Entry.of(workload.trials(Math.max(1, 400 / steps))));
+                        }
+                    }
+                }
+            }
+        }
+        return all;
+    }
 
- private static List<String> names() {
+    private static List<String> names() {
         return Stream.concat(Examples.names().stream(), Project.untunedPrograms().stream())
                 .toList();
     }

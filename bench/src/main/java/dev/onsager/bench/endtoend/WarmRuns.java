@@ -113,12 +113,13 @@ final class WarmRuns implements AutoCloseable {
     }
 
     StorageChoice choose(Workload workload) {
- double lazy = Timing.median(alternation.run(List.of(timer(workload.matrix(Storage.LAZY))))[0]);
- double stored = Timing.median(alternation.run(List.of(timer(workload.matrix(Storage.STORED))))[0]);
- return new StorageChoice(workload.toString(), lazy, stored, plan(workload).storage() == Storage.LAZY);
- }
+        double lazy = Timing.median(alternation.run(List.of(timer(workload.matrix(Storage.LAZY))))[0]);
+        double stored = Timing.median(alternation.run(List.of(timer(workload.matrix(Storage.STORED))))[0]);
+        return new StorageChoice(
+                workload.toString(), lazy, stored, plan(workload).storage() == Storage.LAZY);
+    }
 
- private Estimate plan(Workload workload) {
+    private Estimate plan(Workload workload) {
         return engine.estimate(workload.run(), workload.program(), options(workload));
     }
 

@@ -39,10 +39,14 @@ final class AppendProblem {
             Routine square = lab.routine(blas, "dgemv", "T", m, 1, 1.0, last, v, 1, 0.0, cell, 1);
             Runnable invert = () -> factor.set(0, 0, 1 / Math.sqrt(factor.get(0, 0)));
             Routine scale = lab.routine(blas, "dscal", m, cell, v, 1);
-            contestants.add(nearSpan
- ? Contestant.of(blas, "dgemv", restore, last::get, project, subtract, project, subtract, square, invert, scale)
- : Contestant.of(blas, "dgemv", restore, last::get, project, subtract, square, invert, scale));
-}
+            contestants.add(
+                    nearSpan
+                            ? Contestant.of(
+                                    blas, "dgemv", restore, last::get, project, subtract, project, subtract, square,
+                                    invert, scale)
+                            : Contestant.of(
+                                    blas, "dgemv", restore, last::get, project, subtract, square, invert, scale));
+        }
         contestants.addAll(JvmPeers.append(basis, source));
         double tolerance = Problem.roundingBound(done + Math.sqrt(m), condition);
         Limit limit = Limit.reading(lab, a.segment(), 2);

@@ -11,23 +11,27 @@ enum Case {
     GEMV("32 90 333 1203 15000x5000", "301x100 100000x33 1001x4000 40000x20001", "plain", "transposed"),
     GEMV2("333 1203 15000x5000", "100000x33 1001x4000 40000x20001", "plain", "transposed"),
     GEMM("12 50 300 1500", "33 128 1023 4000x64 3000", "plain", "transposed"),
-    QR("10000x8 100001x16 10001x128 500000x32", "100000x128 1000000x32 10000000x8 2000000x125", "cond-1", "cond-100", "cond-1e10"),
+    QR(
+            "10000x8 100001x16 10001x128 500000x32",
+            "100000x128 1000000x32 10000000x8 2000000x125",
+            "cond-1",
+            "cond-100",
+            "cond-1e10"),
     APPEND("10000x8 100001x16 10001x128 1000000x32", "100000x128 10000000x8 2000000x125", "random", "near-span"),
     CHOLESKY("12 32 50 128 256 300 1500", "8 33 65 255 512 1023 4096", ""),
     EIGEN("12 50 300 1024", "33 128 511 2000", ""),
     SVD("12 50 300 512x256", "128 1024 129x65 2048x1024", ""),
     PINV("12 50 300 16x8 129x65 512x256", "32 128 511 1024 64x32 2048x1024", "full-rank", "half-rank", "graded"),
-    GAUSSIAN( "1000 100001 10000000", "1000000 100000000", "");
+    GAUSSIAN("1000 100001 10000000", "1000000 100000000", "");
 
-    
     private final String quickSizes;
     private final String furtherSizes;
 
     @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
     final List<String> variants;
 
-    Case( String quickSizes, String furtherSizes, String... variants) {
-        
+    Case(String quickSizes, String furtherSizes, String... variants) {
+
         this.quickSizes = quickSizes;
         this.furtherSizes = furtherSizes;
         this.variants = List.of(variants);
@@ -52,10 +56,10 @@ enum Case {
     double target(Shape shape, String variant) {
         return switch (this) {
             case SYMV -> shape.rows() <= 100 ? 1.3 : 1;
-case GEMV, GEMM, EIGEN, SVD -> 1;
+            case GEMV, GEMM, EIGEN, SVD -> 1;
             case SYMV2, GEMV2 -> 1.5;
             case QR -> 1.3;
-case APPEND -> 1;
+            case APPEND -> 1;
             case CHOLESKY -> shape.rows() >= 32 && shape.rows() <= 256 ? 1.5 : 1;
             case PINV -> variant.equals("graded") ? 1 : 2;
             case GAUSSIAN -> 4;
@@ -70,9 +74,9 @@ case APPEND -> 1;
             case APPEND -> AppendProblem.build(lab, shape, variant.equals("near-span"));
             case CHOLESKY -> CholeskyProblem.build(lab, shape.rows());
             case GEMM -> GemmProblem.build(lab, shape, variant.equals("transposed"));
-case EIGEN -> SpectrumProblems.eigen(lab, shape.rows());
-case SVD -> SpectrumProblems.svd(lab, shape);
-case PINV -> new PinvProblem(lab, shape, variant).build();
+            case EIGEN -> SpectrumProblems.eigen(lab, shape.rows());
+            case SVD -> SpectrumProblems.svd(lab, shape);
+            case PINV -> new PinvProblem(lab, shape, variant).build();
             case GAUSSIAN -> GaussianProblem.build(lab, shape.rows());
         };
     }

@@ -1,8 +1,6 @@
 package dev.onsager.bench.kernels;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import dev.onsager.bench.support.CommonOptions;
 import dev.onsager.bench.support.Json;
@@ -14,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,7 +95,7 @@ public final class KernelsCommand implements Callable<Integer> {
             return 0;
         }
         boolean failed = !run(tasks);
-if (rows.isEmpty()) {
+        if (rows.isEmpty()) {
             throw new IllegalStateException("no row ran with these peers, sizes and threads");
         }
         long met = rows.stream().filter(Row::meetsTarget).count();
@@ -173,9 +170,9 @@ if (rows.isEmpty()) {
             flags.add("-XX:MaxVectorSize=" + bits / Byte.SIZE);
         }
         if (tuned) {
-flags.add(Processes.LAUNCHER_FLAGS);
-}
-flags.addAll(jvmFlags);
+            flags.add(Processes.LAUNCHER_FLAGS);
+        }
+        flags.addAll(jvmFlags);
         ProcessBuilder jvm = Processes.java(flags, RaceRunner.class, Json.MAPPER.writeValueAsString(job));
         Map<String, String> environment = jvm.environment();
         // Idle threads would spin for 100 ms or more, through the next contestant's turn. 2^22 cycles and 2 ms

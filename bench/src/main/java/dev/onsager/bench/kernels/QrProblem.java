@@ -1,7 +1,5 @@
 package dev.onsager.bench.kernels;
 
-import java.util.stream.IntStream;
-
 import static dev.onsager.bench.kernels.Routine.Slot.INFO;
 import static dev.onsager.bench.kernels.Routine.Slot.WORK;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
@@ -11,6 +9,7 @@ import dev.onsager.kernels.Matrix;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** QR with an explicit Q, against Cholesky-QR and LAPACK's four Householder routes. The signs of Q's columns are free. */
 final class QrProblem {
@@ -45,7 +44,7 @@ final class QrProblem {
             contestants.addAll(List.of(classic(blas), recursive(blas), automatic(blas), byRowBlocks(blas)));
         }
         lab.with("dpotrf").forEach(blas -> contestants.add(byCholesky(blas)));
-contestants.addAll(JvmPeers.qr(source));
+        contestants.addAll(JvmPeers.qr(source));
         // Rounding errors in sums of m terms add up like a random walk.
         double tolerance = Problem.roundingBound(n + Math.sqrt(m), condition);
         Limit limit = Limit.computing(lab, 2.0 * m * n * n);

@@ -1,17 +1,17 @@
 package dev.onsager.bench.kernels;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.onsager.kernels.Matrix;
-import java.lang.foreign.MemorySegment;
-import dev.onsager.kernels.Svd;
-import dev.onsager.kernels.SymmetricEigen;
-import dev.onsager.kernels.Triangle;
-
 import static dev.onsager.bench.kernels.Contestant.NOTHING;
 import static dev.onsager.bench.kernels.Routine.Slot.INFO;
 import static dev.onsager.bench.kernels.Routine.Slot.WORK;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.onsager.kernels.Matrix;
+import dev.onsager.kernels.Svd;
+import dev.onsager.kernels.SymmetricEigen;
+import dev.onsager.kernels.Triangle;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Eigenvectors against dsyevd, and singular vectors against dgesdd, of Gaussian matrices. The values are compared. */
 final class SpectrumProblems {
@@ -25,13 +25,17 @@ final class SpectrumProblems {
             }
         }
         List<Contestant> contestants = new ArrayList<>();
-        contestants.add(Contestant.ours("", NOTHING,
-                _ -> SymmetricEigen.decompose(lab.workers(), source, Triangle.LOWER, values.segment(), a), values::get));
+        contestants.add(Contestant.ours(
+                "",
+                NOTHING,
+                _ -> SymmetricEigen.decompose(lab.workers(), source, Triangle.LOWER, values.segment(), a),
+                values::get));
         int integers = 3 + 5 * n;
         MemorySegment scratch = lab.allocate(JAVA_INT, integers);
         for (Blas blas : lab.with("dsyevd")) {
             for (String uplo : List.of("L", "U")) {
-                Routine decompose = lab.routine(blas, "dsyevd", "V", uplo, n, a, values.segment(), WORK, scratch, integers, INFO);
+                Routine decompose =
+                        lab.routine(blas, "dsyevd", "V", uplo, n, a, values.segment(), WORK, scratch, integers, INFO);
                 contestants.add(Contestant.of(blas, "dsyevd " + uplo, Lab.copying(source, a), values::get, decompose));
             }
         }
@@ -41,9 +45,14 @@ final class SpectrumProblems {
 
     static Problem svd(Lab lab, Shape shape) {
         int m = shape.rows(), n = shape.columns();
-        Matrix source = lab.gaussian(m, n), a = lab.matrix(m, n), u = lab.matrix(m, n), v = lab.matrix(n, n), values = lab.matrix(n, 1);
+        Matrix source = lab.gaussian(m, n),
+                a = lab.matrix(m, n),
+                u = lab.matrix(m, n),
+                v = lab.matrix(n, n),
+                values = lab.matrix(n, 1);
         List<Contestant> contestants = new ArrayList<>();
-        contestants.add(Contestant.ours("", NOTHING, _ -> Svd.decompose(lab.workers(), source, u, values.segment(), v), values::get));
+        contestants.add(Contestant.ours(
+                "", NOTHING, _ -> Svd.decompose(lab.workers(), source, u, values.segment(), v), values::get));
         MemorySegment scratch = lab.allocate(JAVA_INT, 8L * n);
         for (Blas blas : lab.with("dgesdd")) {
             Routine decompose = lab.routine(blas, "dgesdd", "S", m, n, a, values.segment(), u, v, WORK, scratch, INFO);
@@ -54,6 +63,12 @@ final class SpectrumProblems {
 
     private static Problem problem(Lab lab, List<Contestant> contestants, Matrix values, double flops) {
         int n = (int) values.rows();
-        return new Problem(contestants, 1, new Shape(n, 1), Problem.roundingBound(n, 1), Lab.spoiling(values), Limit.computing(lab, flops));
+        return new Problem(
+                contestants,
+                1,
+                new Shape(n, 1),
+                Problem.roundingBound(n, 1),
+                Lab.spoiling(values),
+                Limit.computing(lab, flops));
     }
 }

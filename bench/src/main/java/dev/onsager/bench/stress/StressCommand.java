@@ -1,7 +1,5 @@
 package dev.onsager.bench.stress;
 
-import java.util.stream.Stream;
-
 import dev.onsager.bench.support.Json;
 import dev.onsager.bench.support.Processes;
 import dev.onsager.bench.support.Text;
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -48,7 +47,12 @@ public final class StressCommand implements Callable<Integer> {
             System.out.println(chosen + ": " + chosen.summary);
             if (!list) {
                 long start = System.nanoTime();
-                ProcessBuilder jvm = Processes.java(Stream.concat(Stream.of(Processes.LAUNCHER_FLAGS), flags.stream()).toList(), CaseRunner.class, chosen.name(), scale);
+                ProcessBuilder jvm = Processes.java(
+                        Stream.concat(Stream.of(Processes.LAUNCHER_FLAGS), flags.stream())
+                                .toList(),
+                        CaseRunner.class,
+                        chosen.name(),
+                        scale);
                 if (jvm.inheritIO().start().waitFor() != 0) {
                     failed.add(chosen);
                 }

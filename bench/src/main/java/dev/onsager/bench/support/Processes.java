@@ -13,13 +13,12 @@ import java.util.List;
 public final class Processes {
     public static final String LAUNCHER_FLAGS = "@" + Project.ROOT.resolve("scripts/jvm.options");
 
-private Processes() {}
+    private Processes() {}
 
     /** A fresh JVM with this one's class path. */
     public static ProcessBuilder java(List<String> flags, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                
                 "--add-modules=jdk.incubator.vector",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Donsager.root=" + Project.ROOT,

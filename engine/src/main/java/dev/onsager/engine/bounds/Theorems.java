@@ -122,8 +122,7 @@ public final class Theorems {
         } else {
             table.put(DELTA1, Math.sqrt(meanSquares[0]));
             table.put(DELTA2, Math.sqrt(meanSquares[1]));
-            table.put(
-                    CONDITION, gramNorm( omega, 0) * gramNorm( columns(this::inverseColumn), 0));
+            table.put(CONDITION, gramNorm(omega, 0) * gramNorm(columns(this::inverseColumn), 0));
             mismatch(table);
         }
         Optional<String> noConstants = lipschitz == null
@@ -230,7 +229,7 @@ public final class Theorems {
 
     /** ‖S − I‖ for S = Ω⁻ᵀRᵀRΩ⁻¹, with R given up to a scale. */
     private double covarianceError(CoordinateList r, double scale) {
-        return gramNorm( columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
+        return gramNorm(columns(t -> r.times(inverseColumn(t)).times(scale)), 1);
     }
 
     private Coordinates inverseColumn(int t) {
@@ -263,10 +262,9 @@ public final class Theorems {
         return Math.log(x) / Math.log(2);
     }
 
-
     /** ‖MᵀM − shift·I‖. */
     private double gramNorm(CoordinateList m, double shift) {
-        return CoordinateList.of(pad, m.size(), j -> m.dots(m.get(j), j + 1).minus(pad.unit(j, shift))).symmetricNorm();
+        return CoordinateList.of(pad, m.size(), j -> m.dots(m.get(j), j + 1).minus(pad.unit(j, shift)))
+                .symmetricNorm();
     }
-
 }

@@ -129,7 +129,8 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
         for (Direction direction : plan.products().keySet()) {
             if (direction.matrix().given() == null) {
                 double k = (double) products(plan, direction);
-                double stored = direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
+                double stored =
+                        direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
                 double lazy = LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k;
                 // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
                 saving += stored - k * k * lazy / processes;

@@ -113,6 +113,9 @@
           <version>3.12.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>

@@ -28,8 +28,8 @@ final class CholeskyJob implements Workers.Task {
     private final WorkMatrix topMemory, spare;
     private final Tile a = new Tile(), top = new Tile(), left = new Tile(), right = new Tile(), out = new Tile();
 
-    /** Four inverse pivots, then the six entries below the diagonal, negated, as {@link ProductLoops#solve4} takes them. */
-    private final double[] corner = new double[10];
+    /** Four inverse pivots, then the six entries below the diagonal, negated, as {@link ProductLoops#solve4} takes them; then the last three pivots. */
+    private final double[] corner = new double[13];
 
     private int size, first, width, rank;
 
@@ -120,6 +120,7 @@ final class CholeskyJob implements Workers.Task {
             }
             factorCorner(column);
             ProductLoops.solve4(out, (end - row) * 8L, 0, 3, corner);
+            storeCorner(column);
         }
     }
 
@@ -133,11 +134,12 @@ final class CholeskyJob implements Workers.Task {
         double i0 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c0), column);
         double a21 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 16) - a20 * i0 * a10,
                 a31 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 24) - a30 * i0 * a10;
-        double i1 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c1 + 8) - a10 * i0 * a10, column + 1);
+        double p1 = l.get(JAVA_DOUBLE_UNALIGNED, c1 + 8) - a10 * i0 * a10, i1 = inverse(p1, column + 1);
         double a32 = l.get(JAVA_DOUBLE_UNALIGNED, c2 + 24) - a30 * i0 * a20 - a31 * i1 * a21;
-        double i2 = inverse(l.get(JAVA_DOUBLE_UNALIGNED, c2 + 16) - a20 * i0 * a20 - a21 * i1 * a21, column + 2);
-        double i3 = inverse(
-                l.get(JAVA_DOUBLE_UNALIGNED, c3 + 24) - a30 * i0 * a30 - a31 * i1 * a31 - a32 * i2 * a32, column + 3);
+        double p2 = l.get(JAVA_DOUBLE_UNALIGNED, c2 + 16) - a20 * i0 * a20 - a21 * i1 * a21,
+                i2 = inverse(p2, column + 2);
+        double p3 = l.get(JAVA_DOUBLE_UNALIGNED, c3 + 24) - a30 * i0 * a30 - a31 * i1 * a31 - a32 * i2 * a32,
+                i3 = inverse(p3, column + 3);
         double r0 = Math.sqrt(i0), r1 = Math.sqrt(i1), r2 = Math.sqrt(i2);
         double[] t = corner;
         t[0] = r0;
@@ -150,6 +152,21 @@ final class CholeskyJob implements Workers.Task {
         t[7] = -a30 * r0;
         t[8] = -a31 * r1;
         t[9] = -a32 * r2;
+        t[10] = p1 * r1;
+        t[11] = p2 * r2;
+        t[12] = p3 * t[3];
+    }
+
+    /** The vectors round in another order. Beside a tiny pivot, that would leave entries which do not belong to it. */
+    private void storeCorner(int column) {
+        MemorySegment l = offHeap(top.segment);
+        long c1 = top.column(column + 1L) + column * 8L, c2 = c1 + top.stride;
+        l.set(JAVA_DOUBLE_UNALIGNED, c1 + 8, corner[10]);
+        l.set(JAVA_DOUBLE_UNALIGNED, c1 + 16, -corner[6]);
+        l.set(JAVA_DOUBLE_UNALIGNED, c1 + 24, -corner[8]);
+        l.set(JAVA_DOUBLE_UNALIGNED, c2 + 16, corner[11]);
+        l.set(JAVA_DOUBLE_UNALIGNED, c2 + 24, -corner[9]);
+        l.set(JAVA_DOUBLE_UNALIGNED, c2 + top.stride + 24, corner[12]);
     }
 
     private double inverse(double pivot, int column) {

@@ -149,9 +149,9 @@ final class GemvJob {
     private void multiplyInView(
             Buffers own, long column, int count, int gap, long row, int height, boolean transposed) {
         Tile a = own.cursor.locate(matrix, column, count, gap, row, height);
-        for (int k = 0; k < operands.count; k += 2) {
+        for (int k = 0; k < operands.count; k += Lanes.TOGETHER) {
             point(own.x, own.y, k, row, column, gap, transposed);
-            if (k + 1 < operands.count) {
+            if (Lanes.TOGETHER == 2 && k + 1 < operands.count) {
                 point(own.u, own.v, k + 1, row, column, gap, transposed);
                 if (transposed) {
                     own.block.multiplyTransposed(alpha, a, height, count, own.x, own.y, own.u, own.v, row > 0);

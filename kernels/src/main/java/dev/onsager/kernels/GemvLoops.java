@@ -177,25 +177,16 @@ final class GemvLoops {
                 DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
                 DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
-                if (HAS_FMA) {
-                    s0 = e0.fma(xs, s0);
-                    s1 = e1.fma(xs, s1);
-                    s2 = e2.fma(xs, s2);
-                    s3 = e3.fma(xs, s3);
-                    s4 = e0.fma(us, s4);
-                    s5 = e1.fma(us, s5);
-                    s6 = e2.fma(us, s6);
-                    s7 = e3.fma(us, s7);
-                } else {
-                    s0 = e0.mul(xs).add(s0);
-                    s1 = e1.mul(xs).add(s1);
-                    s2 = e2.mul(xs).add(s2);
-                    s3 = e3.mul(xs).add(s3);
-                    s4 = e0.mul(us).add(s4);
-                    s5 = e1.mul(us).add(s5);
-                    s6 = e2.mul(us).add(s6);
-                    s7 = e3.mul(us).add(s7);
-                }
+
+                s0 = e0.fma(xs, s0);
+                s1 = e1.fma(xs, s1);
+                s2 = e2.fma(xs, s2);
+                s3 = e3.fma(xs, s3);
+                s4 = e0.fma(us, s4);
+                s5 = e1.fma(us, s5);
+                s6 = e2.fma(us, s6);
+                s7 = e3.fma(us, s7);
+
                 if (next < last) {
                     i = next;
                     xs = DoubleVector.fromMemorySegment(D, xRows, i, ORDER);
@@ -357,14 +348,8 @@ final class GemvLoops {
                 DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
                 DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
-                DoubleVector ySum = HAS_FMA
-                        ? e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, ys))))
-                        : e3.mul(w3)
-                                .add(e2.mul(w2).add(e1.mul(w1).add(e0.mul(w0).add(ys))));
-                DoubleVector vSum = HAS_FMA
-                        ? e3.fma(w7, e2.fma(w6, e1.fma(w5, e0.fma(w4, vs))))
-                        : e3.mul(w7)
-                                .add(e2.mul(w6).add(e1.mul(w5).add(e0.mul(w4).add(vs))));
+                DoubleVector ySum = e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, ys))));
+                DoubleVector vSum = e3.fma(w7, e2.fma(w6, e1.fma(w5, e0.fma(w4, vs))));
                 // The next vector is loaded before this one is stored, since they may overlap.
                 long following = Math.min(next, last);
                 ys = DoubleVector.fromMemorySegment(D, yRows, following, ORDER);

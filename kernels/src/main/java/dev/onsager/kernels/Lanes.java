@@ -16,8 +16,8 @@ import jdk.incubator.vector.VectorSpecies;
  * The vector shape that every loop uses. C2 turns a vector call into one instruction only when its species is a
  * constant. Tests narrow it with {@code -Donsager.vectorBits}.
  *
- * <p>A method with a vector loop never calls another such method. C2 would inline it, run out of budget for the helpers
- * below, and box the vectors. A vector that a loop carries from one turn to the next is only ever an argument there: as a
+ * <p>Vector loops live in the classes named {@code …Loops}, which the build keeps C2 from inlining: see PadLoops.java. In a
+ * large caller it would run out of budget for the helpers below, and box the vectors. A vector that a loop carries from one turn to the next is only ever an argument there: as a
  * receiver its class is known from a profile alone, which an early compilation lacks.
  */
 final class Lanes {
@@ -35,6 +35,9 @@ final class Lanes {
 
     /** Sixteen fmas a step need that many registers, and as products and sums they are past C2's inlining budget. */
     static final boolean LARGE_TILES = MANY_REGISTERS && HAS_FMA;
+
+    /** How many vectors a product takes in one loop. Without fmas, the loops for two are past that budget too. */
+    static final int TOGETHER = HAS_FMA ? 2 : 1;
 
     /** On x86, C2 has no instructions for masks of two lanes, and boxes them. */
     static final boolean HAS_MASKS = COUNT > 2 || MANY_REGISTERS;

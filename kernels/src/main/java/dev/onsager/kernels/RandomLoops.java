@@ -157,7 +157,7 @@ final class RandomLoops {
         }
     }
 
-    /** Outside the loops' own class, whose methods the launcher tells C2 never to inline. */
+    /** Outside the loops' own class, whose methods the launcher has compiled early and by themselves. */
     private static final class Inline {
         /** The top 52 bits, and half a step. */
         static DoubleVector uniform(LongVector bits) {

@@ -138,11 +138,11 @@ final class SymvJob implements Workers.Task {
         band.bytes = (bottom - top) * 8L;
         band.diagonal = (first - top) * 8L;
         band.gap = work.stride;
-        for (int v = 0; v < vectors; v += 2) {
+        for (int v = 0; v < vectors; v += Lanes.TOGETHER) {
             band.x = work.column(v) + top * 8L;
             band.y = band.x + copy * work.stride;
             band.own = band.x + vectors * work.stride;
-            pair(own, a.segment, Math.min(2, vectors - v), low, high);
+            pair(own, a.segment, Math.min(Lanes.TOGETHER, vectors - v), low, high);
         }
     }
 

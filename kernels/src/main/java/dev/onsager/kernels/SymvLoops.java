@@ -197,29 +197,18 @@ final class SymvLoops {
                 DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
                 DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
-                if (HAS_FMA) {
-                    s0 = e0.fma(xs, s0);
-                    s1 = e1.fma(xs, s1);
-                    s2 = e2.fma(xs, s2);
-                    s3 = e3.fma(xs, s3);
-                    s4 = e0.fma(us, s4);
-                    s5 = e1.fma(us, s5);
-                    s6 = e2.fma(us, s6);
-                    s7 = e3.fma(us, s7);
-                    ys = e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, ys))));
-                    vs = e3.fma(w7, e2.fma(w6, e1.fma(w5, e0.fma(w4, vs))));
-                } else {
-                    s0 = e0.mul(xs).add(s0);
-                    s1 = e1.mul(xs).add(s1);
-                    s2 = e2.mul(xs).add(s2);
-                    s3 = e3.mul(xs).add(s3);
-                    s4 = e0.mul(us).add(s4);
-                    s5 = e1.mul(us).add(s5);
-                    s6 = e2.mul(us).add(s6);
-                    s7 = e3.mul(us).add(s7);
-                    ys = e3.mul(w3).add(e2.mul(w2).add(e1.mul(w1).add(e0.mul(w0).add(ys))));
-                    vs = e3.mul(w7).add(e2.mul(w6).add(e1.mul(w5).add(e0.mul(w4).add(vs))));
-                }
+
+                s0 = e0.fma(xs, s0);
+                s1 = e1.fma(xs, s1);
+                s2 = e2.fma(xs, s2);
+                s3 = e3.fma(xs, s3);
+                s4 = e0.fma(us, s4);
+                s5 = e1.fma(us, s5);
+                s6 = e2.fma(us, s6);
+                s7 = e3.fma(us, s7);
+                ys = e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, ys))));
+                vs = e3.fma(w7, e2.fma(w6, e1.fma(w5, e0.fma(w4, vs))));
+
                 ys.intoMemorySegment(yRows, i, ORDER);
                 vs.intoMemorySegment(vRows, i, ORDER);
             }

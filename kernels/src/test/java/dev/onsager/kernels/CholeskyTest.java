@@ -166,4 +166,24 @@ class CholeskyTest extends KernelFixture {
         assertSameBits(stored, stored.within(triangle, Double.NaN));
         assertGapsUntouched(matrix);
     }
+
+    /** Rounding decides whether such a matrix is definite. If it passes, the factor must be as good as any other. */
+    @Test
+    void aBarelyDefiniteMatrixIsRefusedOrFactoredWell() {
+        int factored = 0;
+        for (int trial = 0; trial < 2000; trial++) {
+            int n = 2 + trial % 7;
+            Dense root = Dense.of(n, n - 1, (i, j) -> random.nextGaussian() * Math.pow(1e-2, j));
+            Dense a = root.times(root.transpose()), l;
+            try {
+                l = new Dense(n, n, Cholesky.factor(workers, a.entries(), n, Triangle.LOWER));
+            } catch (PivotException refused) {
+                continue;
+            }
+            factored++;
+            assertThat(l.get(n - 1, n - 1)).isPositive();
+            assertResidual("LLᵀ", l.times(l.transpose()), a, a.norm());
+        }
+        assertThat(factored).isGreaterThan(100);
+    }
 }

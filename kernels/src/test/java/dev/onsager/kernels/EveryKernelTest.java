@@ -3,8 +3,12 @@ package dev.onsager.kernels;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -129,6 +133,20 @@ class EveryKernelTest extends KernelFixture {
                         .filter(line -> line.contains("Loops::")))
                 .anyMatch(line -> line.contains("SymvLoops::"))
                 .noneMatch(line -> line.contains("COMPILE SKIPPED"));
+    }
+
+    @Test
+    void theBuildMakesLoopsTooLongToInline() throws Exception {
+        var flags = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        int longestInlined =
+                Integer.parseInt(flags.getVMOption("FreqInlineSize").getValue());
+        assertThat(ClassFile.of()
+                        .parse(Path.of("target/classes/dev/onsager/kernels/ArithmeticLoops.class"))
+                        .methods())
+                .filteredOn(method -> method.methodName().equalsString("multiply"))
+                .singleElement()
+                .matches(method -> method.code().orElseThrow() instanceof CodeAttribute code
+                        && code.codeLength() > longestInlined);
     }
 
     @Test

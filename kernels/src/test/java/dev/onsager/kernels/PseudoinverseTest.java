@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,16 +98,15 @@ class PseudoinverseTest extends KernelFixture {
     void aHilbertMatrixIsAsAccurateAsItsRoundingAllows() {
         int n = 100;
         Dense hilbert = Dense.of(n, n, (i, j) -> 1.0 / (i + j + 1)), exact = ExactSpectrum.pseudoinverse(hilbert, 18);
-        double bound = 2 * EPSILON * hilbert.norm() * exact.norm() * exact.norm();
+        double bound = 2 * EPSILON * frobenius(hilbert) * frobenius(exact) * frobenius(exact);
         Matrix out = nans(n, n);
         assertThat(Pseudoinverse.compute(workers, view(hilbert), out)).isEqualTo(18);
-        assertThat(Dense.of(out).plus(exact.times(-1)).norm()).isLessThan(bound);
+        assertThat(frobenius(Dense.of(out).plus(exact.times(-1)))).isLessThan(bound);
         assertThat(Pseudoinverse.compute(workers, view(Dense.of(n, n, (i, j) -> hilbert.get(n - 1 - i, j))), out))
                 .isEqualTo(18);
-        assertThat(Dense.of(n, n, (i, j) -> out.get(i, n - 1L - j) - exact.get(i, j))
-                        .norm())
+        assertThat(frobenius(Dense.of(n, n, (i, j) -> out.get(i, n - 1L - j) - exact.get(i, j))))
                 .isLessThan(bound);
-        assertThat(bound / exact.norm()).isLessThan(0.02);
+        assertThat(bound / frobenius(exact)).isLessThan(0.02);
     }
 
     @Test
@@ -171,5 +171,9 @@ class PseudoinverseTest extends KernelFixture {
         assertResidual("XAX", xa.times(x), x, scale * x.norm());
         assertResidual("(AX)ᵀ", ax.transpose(), ax, scale);
         assertResidual("(XA)ᵀ", xa.transpose(), xa, scale);
+    }
+
+    private static double frobenius(Dense a) {
+        return Math.sqrt(Arrays.stream(a.entries()).map(x -> x * x).sum());
     }
 }

@@ -29,6 +29,25 @@ final class BlockLoops {
         }
     }
 
+    /** Copies tiles of {@link Blocks#TILE_ROWS} rows, each column after column, one tile after another. */
+    static void packTiles(Tile from, int rows, int columns, Tile to) {
+        MemorySegment source = offHeap(from.segment), target = offHeap(to.segment);
+        long height = Blocks.TILE_ROWS * 8L, next = columns * height;
+        for (long column = from.offset, first = to.offset;
+                first < to.offset + next;
+                column += from.stride, first += to.stride) {
+            for (long in = column, out = first; in < column + rows * 8L; in += to.stride, out += next) {
+                DoubleVector.fromMemorySegment(D, source, in, ORDER).intoMemorySegment(target, out, ORDER);
+                DoubleVector.fromMemorySegment(D, source, in + BYTES, ORDER)
+                        .intoMemorySegment(target, out + BYTES, ORDER);
+                if (Lanes.LARGE_TILES) {
+                    DoubleVector.fromMemorySegment(D, source, in + 2L * BYTES, ORDER)
+                            .intoMemorySegment(target, out + 2L * BYTES, ORDER);
+                }
+            }
+        }
+    }
+
     /** Copies four columns to a transposed tile, so that both sides are read and written in runs. */
     static void copyFourToRows(Tile from, Tile to, int rows, int column) {
         MemorySegment source = offHeap(from.segment), target = offHeap(to.segment);

@@ -25,7 +25,7 @@ abstract class ColumnStore {
     abstract int tileRows();
 
     /** The rows to work on at a time, in whole tiles, when this many columns should stay in the cache. */
-    abstract int blockRows(int columns);
+    abstract int blockRows(int columns, boolean streamed);
 
     /** One past the last slot of the panel that holds a slot. */
     abstract int panelEnd(int slot);

@@ -13,11 +13,14 @@ import java.util.function.Function;
 final class GemmJob implements Workers.Task {
     static final Function<Workers, GemmJob> OF_WORKERS = GemmJob::new;
 
-    /** A block fills half of the second-level cache, which processors with sixteen registers mostly have less of. */
-    private static final int ROWS = Lanes.LARGE_TILES ? 240 : 120, DEPTH = 256;
+    /** A block fills about half of the second-level cache, which processors with sixteen registers mostly have less of. */
+    private static final int ROWS = Lanes.LARGE_TILES ? 240 : 160, DEPTH = 256;
 
     /** The columns of a transposed B that are packed together, and the stride of the rows after a block's whole tiles. */
     private static final int BAND = 24, EDGE = 32;
+
+    /** The groups of columns that are packed together for {@link PackedMultiplyLoops}, and the fewest rows that repay it. */
+    private static final int GROUPS = 4, GROUPED_ROWS = 56;
 
     /** A block that spans no more bytes than this is read where it lies. */
     private static final long COMPACT_BYTES = 48 << 10;
@@ -45,10 +48,11 @@ final class GemmJob implements Workers.Task {
         final MemorySegment memory;
 
         Buffers(Workers workers) {
-            long block = (ROWS + 2L * EDGE) * DEPTH;
-            memory = workers.grow(MemorySegment.NULL, block + (long) BAND * DEPTH + 4L * COUNT);
+            long block = (ROWS + 2L * EDGE) * DEPTH,
+                    bandDoubles = (long) Math.max(BAND, GROUPS * PackedMultiplyLoops.ROW) * DEPTH;
+            memory = workers.grow(MemorySegment.NULL, block + bandDoubles + 4L * COUNT);
             band.at(memory, block, BAND).transpose();
-            padded.at(memory, block + BAND * DEPTH, COUNT);
+            padded.at(memory, block + bandDoubles, COUNT);
         }
     }
 
@@ -141,7 +145,9 @@ final class GemmJob implements Workers.Task {
 
     private void addBlock(Buffers own, int top, int height, int left, int right, int first, int count) {
         int whole = Blocks.wholeTileRows(height);
-        boolean packs = a.isTransposed() || height < COUNT || (right - left > 8 && a.stride * count > COMPACT_BYTES);
+        boolean groups = PackedMultiplyLoops.SUPPORTED && whole >= GROUPED_ROWS && right - left >= 24 && count >= 16;
+        boolean packs =
+                groups || a.isTransposed() || height < COUNT || (right - left > 8 && a.stride * count > COMPACT_BYTES);
         if (packs) {
             pack(own, top, height, whole, first, count);
         } else {
@@ -151,7 +157,8 @@ final class GemmJob implements Workers.Task {
         long next = Blocks.TILE_ROWS * 8L * (packs ? count : 1);
         boolean packsB = b.isTransposed() && b.rowStride * count > COMPACT_BYTES;
         int band = packsB || part == Part.LOWER ? BAND : right - left;
-        for (int column = left; column < right; column += band) {
+        int rest = groups ? addGroups(own, top, height, left, right, first, count) : left;
+        for (int column = rest; column < right; column += band) {
             int width = Math.min(band, right - column);
             Tile weights = own.b.at(b, first, column);
             if (packsB) {
@@ -180,6 +187,35 @@ final class GemmJob implements Workers.Task {
         }
     }
 
+    /** Takes the columns that fill whole groups, and returns the first of the others. */
+    private int addGroups(Buffers own, int top, int height, int left, int right, int first, int count) {
+        int whole = Blocks.wholeTileRows(height), column = left;
+        for (int groups; (groups = Math.min(GROUPS, (right - column) / PackedMultiplyLoops.WIDTH)) > 0; ) {
+            Tile weights = own.b.at(b, first, column);
+            if (b.isTransposed()) {
+                PackedMultiplyLoops.packTransposed(weights, groups, count, own.band);
+            } else {
+                PackedMultiplyLoops.pack(weights, groups, count, own.band);
+            }
+            int skipped = part == Part.LOWER ? Math.max(0, column - top) / Blocks.TILE_ROWS : 0,
+                    width = groups * PackedMultiplyLoops.WIDTH;
+            PackedMultiplyLoops.add2x5(
+                    alpha,
+                    own.packed,
+                    skipped,
+                    whole / Blocks.TILE_ROWS,
+                    own.band,
+                    groups,
+                    own.c.at(c, top, column),
+                    count);
+            if (height > whole) {
+                addEdge(own, weights, own.c.at(c, (long) top + whole, column), height - whole, width, count);
+            }
+            column += width;
+        }
+        return column;
+    }
+
     private void addEdge(Buffers own, Tile weights, Tile out, int height, int width, int count) {
         if (height >= COUNT) {
             Blocks.multiply(alpha, own.edge, weights, out, height, width, count);
@@ -194,19 +230,14 @@ final class GemmJob implements Workers.Task {
     }
 
     private void pack(Buffers own, int top, int height, int whole, int first, int count) {
-        // A few columns at a time, so that memory is read in long runs.
-        int group = a.isTransposed() ? count : 8;
-        for (int k = 0; k < count; k += group) {
-            for (int row = 0; row < whole; row += Blocks.TILE_ROWS) {
-                own.packed.at(own.memory, (long) row * count + (long) k * Blocks.TILE_ROWS, Blocks.TILE_ROWS);
-                Blocks.copy(
-                        own.a.at(a, (long) top + row, (long) first + k),
-                        own.packed,
-                        Blocks.TILE_ROWS,
-                        Math.min(group, count - k));
-            }
-        }
         own.packed.at(own.memory, 0, Blocks.TILE_ROWS);
+        if (!a.isTransposed()) {
+            BlockLoops.packTiles(own.a.at(a, top, first), whole, count, own.packed);
+        }
+        for (int row = 0; a.isTransposed() && row < whole; row += Blocks.TILE_ROWS) {
+            own.c.at(own.memory, (long) row * count, Blocks.TILE_ROWS);
+            Blocks.copy(own.a.at(a, (long) top + row, first), own.c, Blocks.TILE_ROWS, count);
+        }
         own.edge.at(own.memory, (long) whole * count, EDGE);
         Blocks.copy(own.a.at(a, (long) top + whole, first), own.edge, height - whole, height > whole ? count : 0);
     }

@@ -42,10 +42,17 @@ final class MatrixColumns extends ColumnStore {
         return 4096;
     }
 
-    /** Memory is read fastest in long runs, so a block has 512 rows even when that overfills the cache. */
+    /** Memory is read fastest in long runs, so a block has 512 rows or more even when that overfills the cache. */
     @Override
-    int blockRows(int columns) {
-        return Math.clamp(Integer.highestOneBit(CACHED_DOUBLES / Math.max(1, columns)), 512, tileRows());
+    int blockRows(int columns, boolean streamed) {
+        return Math.clamp(
+                Integer.highestOneBit(CACHED_DOUBLES / Math.max(1, columns)), streamed ? 2048 : 512, tileRows());
+    }
+
+    /** One new column does too little arithmetic to repay tiles. */
+    @Override
+    boolean streams(int width) {
+        return width == 1;
     }
 
     @Override

@@ -124,7 +124,7 @@ final class PackedColumns extends ColumnStore {
     }
 
     @Override
-    int blockRows(int columns) {
+    int blockRows(int columns, boolean streamed) {
         if (few) {
             return Tiles.padded(Math.ceilDiv(partRows, Math.ceilDiv(partRows, MAX_BLOCK_ROWS)));
         }

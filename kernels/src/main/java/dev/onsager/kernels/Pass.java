@@ -102,7 +102,7 @@ final class Pass implements Workers.Task {
         touches = bytes > CACHED_BYTES && !(store instanceof RaggedColumns);
         // Going to and fro, each pass starts with the rows that the last one left in the cache.
         backwards = bytes > SHARED_CACHE_BYTES && !backwards;
-        blockRows = store.blockRows(known + width);
+        blockRows = store.blockRows(known + width, streams);
         for (int i = 0; !inPlace && i < (parallel && parts > 1 ? buffers.length : 1); i++) {
             buffers[i].block.buffer.at(buffers[i].buffer.atLeast(blockRows, (long) width + unstored), 0, 0);
         }

@@ -96,7 +96,7 @@ final class RaggedColumns extends ColumnStore implements Triangular.Factor {
     }
 
     @Override
-    int blockRows(int columns) {
+    int blockRows(int columns, boolean streamed) {
         return tileRows();
     }
 

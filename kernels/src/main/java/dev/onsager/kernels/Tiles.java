@@ -8,7 +8,7 @@ final class Tiles {
     static final int ROWS = 32;
 
     /** The most right-hand columns in a tile of inner products. */
-    private static final int WIDEST_DOTS = !Lanes.HAS_FMA ? 1 : Lanes.MANY_REGISTERS ? 4 : 3;
+    private static final int WIDEST_DOTS = !Lanes.HAS_FMA ? 1 : Lanes.MANY_REGISTERS ? 4 : 2;
 
     /** Blocks of this shape are read several times, and fit the first-level cache. */
     private static final int DOT_ROWS = 256, DOT_COLUMNS = 8;

@@ -98,6 +98,10 @@ public final class Triangular {
      * would lose X at high condition. A pivot of 0 or infinity gives a zero column.
      */
     void solveRight(Tile x, int rows, int size, Tile t) {
+        if (size == 1) {
+            Blocks.scale(inverse(t.get(0, 0)), x, 0, x, 0, rows);
+            return;
+        }
         int whole = rows & -Lanes.COUNT;
         for (int first = 0; first < size && whole > 0; first += 4) {
             int width = Math.min(4, size - first);

@@ -22,9 +22,9 @@ final class GemvJob {
 
     /**
      * Neighbouring columns are read as eight short streams, each of which the processor's prefetcher must find anew. With a gap
-     * between the columns of a group, each stream runs on into the next group. A matrix in the first-level cache gains nothing.
+     * between the columns of a group, each stream runs on into the next group. A smaller matrix than this gains nothing.
      */
-    private static final long GAPPED_ENTRIES = 6000;
+    private static final long GAPPED_ENTRIES = 40_000;
 
     final Operands operands = new Operands();
 

@@ -341,9 +341,45 @@ final class GemvLoops {
                     DoubleVector.broadcast(D, all.get(JAVA_DOUBLE_UNALIGNED, from + weights.stride + 16L * gap));
             DoubleVector w7 =
                     DoubleVector.broadcast(D, all.get(JAVA_DOUBLE_UNALIGNED, from + weights.stride + 24L * gap));
-            DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, 0, ORDER);
-            DoubleVector vs = DoubleVector.fromMemorySegment(D, vRows, 0, ORDER);
-            for (long i = 0, next = step; ; next += step) {
+            // Two vectors a turn share the arithmetic of their addresses.
+            long plain = last & -(2L * BYTES);
+            for (long i = 0; i < plain; i += 2 * step) {
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
+                e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, DoubleVector.fromMemorySegment(D, yRows, i, ORDER)))))
+                        .intoMemorySegment(yRows, i, ORDER);
+                e3.fma(w7, e2.fma(w6, e1.fma(w5, e0.fma(w4, DoubleVector.fromMemorySegment(D, vRows, i, ORDER)))))
+                        .intoMemorySegment(vRows, i, ORDER);
+                e0 = DoubleVector.fromMemorySegment(D, a0, i + BYTES, ORDER);
+                e1 = DoubleVector.fromMemorySegment(D, a1, i + BYTES, ORDER);
+                e2 = DoubleVector.fromMemorySegment(D, a2, i + BYTES, ORDER);
+                e3 = DoubleVector.fromMemorySegment(D, a3, i + BYTES, ORDER);
+                e3.fma(
+                                w3,
+                                e2.fma(
+                                        w2,
+                                        e1.fma(
+                                                w1,
+                                                e0.fma(
+                                                        w0,
+                                                        DoubleVector.fromMemorySegment(D, yRows, i + BYTES, ORDER)))))
+                        .intoMemorySegment(yRows, i + BYTES, ORDER);
+                e3.fma(
+                                w7,
+                                e2.fma(
+                                        w6,
+                                        e1.fma(
+                                                w5,
+                                                e0.fma(
+                                                        w4,
+                                                        DoubleVector.fromMemorySegment(D, vRows, i + BYTES, ORDER)))))
+                        .intoMemorySegment(vRows, i + BYTES, ORDER);
+            }
+            DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, plain, ORDER);
+            DoubleVector vs = DoubleVector.fromMemorySegment(D, vRows, plain, ORDER);
+            for (long i = plain, next = plain + step; ; next += step) {
                 DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
                 DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                 DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);

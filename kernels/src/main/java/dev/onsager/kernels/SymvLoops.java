@@ -134,7 +134,33 @@ final class SymvLoops {
             DoubleVector w2 = DoubleVector.broadcast(D, xAt.get(JAVA_DOUBLE_UNALIGNED, 16));
             DoubleVector w3 = DoubleVector.broadcast(D, xAt.get(JAVA_DOUBLE_UNALIGNED, 24));
             DoubleVector s0 = DoubleVector.zero(D), s1 = s0, s2 = s0, s3 = s0;
-            for (long i = 0; i < bytes; i += step) {
+            // Two vectors a turn share the arithmetic of their addresses.
+            long paired = HAS_FMA ? bytes & -(2L * BYTES) : 0;
+            for (long i = 0; i < paired; i += 2 * step) {
+                DoubleVector xs = DoubleVector.fromMemorySegment(D, xRows, i, ORDER);
+                DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, i, ORDER);
+                DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
+                DoubleVector e1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
+                DoubleVector e2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
+                DoubleVector e3 = DoubleVector.fromMemorySegment(D, a3, i, ORDER);
+                s0 = e0.fma(xs, s0);
+                s1 = e1.fma(xs, s1);
+                s2 = e2.fma(xs, s2);
+                s3 = e3.fma(xs, s3);
+                e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, ys)))).intoMemorySegment(yRows, i, ORDER);
+                xs = DoubleVector.fromMemorySegment(D, xRows, i + BYTES, ORDER);
+                ys = DoubleVector.fromMemorySegment(D, yRows, i + BYTES, ORDER);
+                e0 = DoubleVector.fromMemorySegment(D, a0, i + BYTES, ORDER);
+                e1 = DoubleVector.fromMemorySegment(D, a1, i + BYTES, ORDER);
+                e2 = DoubleVector.fromMemorySegment(D, a2, i + BYTES, ORDER);
+                e3 = DoubleVector.fromMemorySegment(D, a3, i + BYTES, ORDER);
+                s0 = e0.fma(xs, s0);
+                s1 = e1.fma(xs, s1);
+                s2 = e2.fma(xs, s2);
+                s3 = e3.fma(xs, s3);
+                e3.fma(w3, e2.fma(w2, e1.fma(w1, e0.fma(w0, ys)))).intoMemorySegment(yRows, i + BYTES, ORDER);
+            }
+            for (long i = paired; i < bytes; i += step) {
                 DoubleVector xs = DoubleVector.fromMemorySegment(D, xRows, i, ORDER);
                 DoubleVector ys = DoubleVector.fromMemorySegment(D, yRows, i, ORDER);
                 DoubleVector e0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);

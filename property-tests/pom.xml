@@ -11,10 +11,6 @@
   <artifactId>onsager-property-tests</artifactId>
   <description>Properties of the public API over generated inputs.</description>
 
-  <properties>
-    <test.jvm.flags>--add-modules jdk.incubator.vector -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*</test.jvm.flags>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.onsager</groupId>

@@ -13,10 +13,11 @@ import java.nio.file.Path;
 /**
  * A step of the build that keeps C2 from inlining the vector loops, in any JVM and with no flag.
  *
- * <p>Inlined into a large caller, a loop can use up C2's budget halfway. Its remaining helpers then stay calls, its vectors
- * are boxed, and it runs thirty times slower. Whether that happens depends on the order of compilation. Only the JDK's own
- * methods can be marked as not to be inlined, but C2 never inlines one above a certain length. So each method with a loop
- * in the classes named {@code …Loops} gets that length, from instructions that do nothing and compile to nothing.
+ * <p>Inlined into a large caller, a loop can use up C2's budget halfway. Its remaining helpers then stay calls, its
+ * vectors are boxed, and it runs thirty times slower. Whether that happens depends on the order of compilation. Only
+ * the JDK's own methods can be marked as not to be inlined, but C2 never inlines one above a certain length. So each
+ * method with a loop in the classes named {@code …Loops} gets that length, from instructions that do nothing and
+ * compile to nothing.
  */
 final class PadLoops {
     /** One more byte than HotSpot's FreqInlineSize. */

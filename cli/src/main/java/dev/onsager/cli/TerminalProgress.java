@@ -9,7 +9,9 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** A bar with the time spent and the time left. It appears on a terminal once a run proves slow, and leaves no trace. */
+/**
+ * A bar with the time spent and the time left. It appears on a terminal once a run proves slow, and leaves no trace.
+ */
 final class TerminalProgress implements Progress, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final int WIDTH = 78;

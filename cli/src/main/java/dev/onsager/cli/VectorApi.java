@@ -2,8 +2,9 @@ package dev.onsager.cli;
 
 /**
  * Loads the Vector API once the JVM has started. With --add-modules the JVM would print a warning that no flag turns
- * off, and could not start from its archived boot layer. This is the method by which the JVM loads its own agents'
- * modules: the boot loader defines the classes, so the compiler treats them just the same.
+ * off, and could not start from its archived boot layer, which costs 0.04 s of a small prediction's 1.3 s on two Zen 3
+ * cores. This is the method by which the JVM loads its own agents' modules: the boot loader defines the classes, so the
+ * compiler treats them just the same.
  */
 final class VectorApi {
     private static final String MODULE = "jdk.incubator.vector";

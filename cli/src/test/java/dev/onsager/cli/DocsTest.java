@@ -19,8 +19,9 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs what the README and docs/ show, each page in order and in a folder of its own: python and ons blocks as programs,
- * java blocks as snippets, and lines that start with ./onsager as commands. Comments on the lines before a block steer it:
+ * Runs what the README and docs/ show, each page in order and in a folder of its own: python and ons blocks as
+ * programs, java blocks as snippets, and lines that start with ./onsager as commands. Comments on the lines before a
+ * block steer it:
  *
  * <pre>{@code
  * <!-- test: skip -->                not run

@@ -4,8 +4,8 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * Receives the arrays of trial 0, a column at a time, so that they need no memory of their own. Calls come from one
- * thread at a time, and each array's columns in order. A run that fails starts its arrays again for the steps before the
- * failure.
+ * thread at a time, and each array's columns in order. A run that fails starts its arrays again for the steps before
+ * the failure.
  */
 public interface ArraySink {
     /** The arrays that a run offers. */

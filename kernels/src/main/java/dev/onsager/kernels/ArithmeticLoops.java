@@ -116,8 +116,8 @@ final class ArithmeticLoops {
     }
 
     /**
-     * Writes each lane's sum and sum of squares, and its least and greatest entry as an {@link #ordered} integer. Java's
-     * minimum of doubles, which must look for NaN and −0, takes five times as long.
+     * Writes each lane's sum and sum of squares, and its least and greatest entry as an {@link #ordered} integer.
+     * Java's minimum of doubles, which must look for NaN and −0, takes five times as long.
      */
     static void statistics(Strip x, int bytes, double[] sumLanes, long[] extremeLanes) {
         MemorySegment xMemory = memoryOf(x);

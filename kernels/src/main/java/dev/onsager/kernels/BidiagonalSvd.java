@@ -1,8 +1,8 @@
 package dev.onsager.kernels;
 
 /**
- * The singular values and vectors of an upper bidiagonal matrix, by divide and conquer (Gu and Eisenstat, 1995). Taking out
- * a middle row leaves two smaller matrices. The first has one column more than rows, and so may the second. Such a
+ * The singular values and vectors of an upper bidiagonal matrix, by divide and conquer (Gu and Eisenstat, 1995). Taking
+ * out a middle row leaves two smaller matrices. The first has one column more than rows, and so may the second. Such a
  * matrix's last right vector spans its null space.
  */
 final class BidiagonalSvd {
@@ -17,7 +17,10 @@ final class BidiagonalSvd {
         rightMemory = new WorkMatrix(workers);
     }
 
-    /** Replaces the diagonal by the singular values, in descending order, and writes U and V with zeros in their padded rows. */
+    /**
+     * Replaces the diagonal by the singular values, in descending order, and writes U and V with zeros in their padded
+     * rows.
+     */
     void decompose(double[] diagonal, double[] above, int size, Tile u, Tile v) {
         d = diagonal;
         e = above;

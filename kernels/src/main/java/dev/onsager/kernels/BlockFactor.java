@@ -2,7 +2,8 @@ package dev.onsager.kernels;
 
 /**
  * The coordinates [C; T] of a block of columns X, from their inner products alone: C = R⁻ᵀWᵀX, and T is the Cholesky
- * factor of XᵀX − CᵀC. This is block Gram–Schmidt with the Pythagorean inner product (Carson, Lund and Rozložník, 2021).
+ * factor of XᵀX − CᵀC. This is block Gram–Schmidt with the Pythagorean inner product (Carson, Lund and Rozložník,
+ * 2021).
  */
 final class BlockFactor {
     private final Triangular solver;
@@ -22,7 +23,9 @@ final class BlockFactor {
         memory = new WorkMatrix(workers);
     }
 
-    /** Makes room for a block after {@code first} columns. The caller then writes its inner products into {@link #all}. */
+    /**
+     * Makes room for a block after {@code first} columns. The caller then writes its inner products into {@link #all}.
+     */
     void shape(int first, int count) {
         top = first;
         width = count;
@@ -66,7 +69,9 @@ final class BlockFactor {
         return projected[j + j * width];
     }
 
-    /** Computes column j of T above the diagonal, and returns the square of its pivot, which rounding may make negative. */
+    /**
+     * Computes column j of T above the diagonal, and returns the square of its pivot, which rounding may make negative.
+     */
     double border(int j) {
         return Cholesky.border(solver, square, j, Triangle.UPPER, column.at(square, 0, j), square.get(j, j));
     }

@@ -131,8 +131,8 @@ final class BlockLoops {
     }
 
     /**
-     * Turns a column with each of {@code count} later ones in order, {@code gap} columns apart: (p, q) becomes (c·p + s·q,
-     * c·q − s·p), and the new q is the next p. The rows are whole vectors.
+     * Turns a column with each of {@code count} later ones in order, {@code gap} columns apart: (p, q) becomes (c·p +
+     * s·q, c·q − s·p), and the new q is the next p. The rows are whole vectors.
      */
     static void rotate(Tile a, int rows, int column, int gap, int count, double[] cosines, double[] sines) {
         MemorySegment memory = offHeap(a.segment);

@@ -98,7 +98,10 @@ final class Blocks {
         return Math.max(0, rows - rest - (rest > 0 && rest <= COUNT ? TILE_ROWS : 0));
     }
 
-    /** Some tiles of one height from C's row {@code top} on. A's start at byte {@code first}, and are {@code next} apart. */
+    /**
+     * Some tiles of one height from C's row {@code top} on. A's start at byte {@code first}, and are {@code next}
+     * apart.
+     */
     static void multiplyTiles(
             double alpha,
             Tile a,
@@ -113,15 +116,9 @@ final class Blocks {
             int depth) {
         long at = c.offset + top * 8L;
         if (height <= 2 * COUNT) {
-            MultiplyLoops.add2x4(alpha, a, first, next, b, c, at, tiles, height, 0, columns, depth);
-            return;
-        }
-        int wide = columns & -8;
-        if (wide > 0) {
-            MultiplyLoops.add3x8(alpha, a, first, next, b, c, at, tiles, height, 0, wide, depth);
-        }
-        if (wide < columns) {
-            MultiplyLoops.add3x4(alpha, a, first, next, b, c, at, tiles, height, wide, columns, depth);
+            MultiplyLoops.add2x4(alpha, a, first, next, b, c, at, tiles, height, columns, depth);
+        } else {
+            MultiplyLoops.add3x4(alpha, a, first, next, b, c, at, tiles, height, columns, depth);
         }
     }
 }

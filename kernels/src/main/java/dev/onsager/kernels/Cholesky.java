@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.function.Function;
 
 /**
- * Cholesky factorisation in place: A = LLᵀ in the lower triangle, or A = RᵀR in the upper one. The other triangle has no
- * effect and is not written. The scratch memory is about 1 MB for each thread, at any size.
+ * Cholesky factorisation in place: A = LLᵀ in the lower triangle, or A = RᵀR in the upper one. The other triangle has
+ * no effect and is not written. The scratch memory is about 1 MB for each thread, at any size.
  *
- * <p>A matrix that fails is put back, so that a caller can raise its diagonal and try again. That is exact up to 256 rows.
- * In a larger one, the finished columns are multiplied back, which restores them up to rounding.
+ * <p>A matrix that fails is put back, so that a caller can raise its diagonal and try again. That is exact up to 256
+ * rows. In a larger one, the finished columns are multiplied back, which restores them up to rounding.
  */
 public final class Cholesky {
     private static final Function<Workers, Border> BORDER = Border::new;
@@ -115,8 +115,8 @@ public final class Cholesky {
     }
 
     /**
-     * One step of the factorisation: overwrites a new column's entries above the diagonal with the factor's, and returns the
-     * square of the new pivot.
+     * One step of the factorisation: overwrites a new column's entries above the diagonal with the factor's, and
+     * returns the square of the new pivot.
      */
     static double border(Triangular solver, Tile factor, int size, Triangle triangle, Tile column, double diagonal) {
         solver.solve(factor, size, triangle, triangle == Triangle.UPPER, column, 1);

@@ -9,9 +9,9 @@ import java.util.Arrays;
 import java.util.function.Function;
 
 /**
- * Left-looking Cholesky on the lower triangle of a tile, a panel of columns at a time. A matrix product brings the panel up
- * to date. Its square top is factored in scratch memory, and the rows below are solved with that factor. Nothing of a
- * panel is written before all its pivots are known to be good.
+ * Left-looking Cholesky on the lower triangle of a tile, a panel of columns at a time. A matrix product brings the
+ * panel up to date. Its square top is factored in scratch memory, and the rows below are solved with that factor.
+ * Nothing of a panel is written before all its pivots are known to be good.
  */
 final class CholeskyJob implements Workers.Task {
     static final Function<Workers, CholeskyJob> OF_WORKERS = CholeskyJob::new;
@@ -19,7 +19,9 @@ final class CholeskyJob implements Workers.Task {
     /** The tolerance with which no pivot counts as zero. */
     static final double DEFINITE = -1;
 
-    /** The columns of a panel, and the rows of it that are solved together; either block fits the second-level cache. */
+    /**
+     * The columns of a panel, and the rows of it that are solved together; either block fits the second-level cache.
+     */
     private static final int PANEL = 256, ROWS = 96;
 
     private final Workers workers;
@@ -28,7 +30,10 @@ final class CholeskyJob implements Workers.Task {
     private final WorkMatrix topMemory, spare;
     private final Tile a = new Tile(), top = new Tile(), left = new Tile(), right = new Tile(), out = new Tile();
 
-    /** Four inverse pivots, then the six entries below the diagonal, negated, as {@link ProductLoops#solve4} takes them; then the last three pivots. */
+    /**
+     * Four inverse pivots, then the six entries below the diagonal, negated, as {@link ProductLoops#solve4} takes them;
+     * then the last three pivots.
+     */
     private final double[] corner = new double[13];
 
     private int size, first, width, rank;

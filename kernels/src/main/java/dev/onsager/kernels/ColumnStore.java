@@ -33,12 +33,16 @@ abstract class ColumnStore {
     /** Points a tile at a slot's entry in a row of a part. */
     abstract Tile locate(int slot, int part, long row, Tile tile);
 
-    /** The rows to compute with, out of {@code count}: more where zeros pad them, and fewer where a column ends early. */
+    /**
+     * The rows to compute with, out of {@code count}: more where zeros pad them, and fewer where a column ends early.
+     */
     int usedRows(int slot, int count) {
         return count;
     }
 
-    /** Whether a pass that forms or measures so many columns should stream the others, instead of taking them in tiles. */
+    /**
+     * Whether a pass that forms or measures so many columns should stream the others, instead of taking them in tiles.
+     */
     boolean streams(int width) {
         return false;
     }
@@ -51,7 +55,10 @@ abstract class ColumnStore {
     /** Gives an unstored column a slot, since its entries are about to change. */
     void materialise(int column) {}
 
-    /** Multiplies a stored column by the power of two that brings its largest entry near 1, and returns that; 1 for zeros. */
+    /**
+     * Multiplies a stored column by the power of two that brings its largest entry near 1, and returns that; 1 for
+     * zeros.
+     */
     final double normalise(int column, Tile tile) {
         double largest = scale(column, tile, 1);
         if (!Double.isFinite(largest)) {

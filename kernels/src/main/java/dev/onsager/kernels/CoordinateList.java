@@ -217,7 +217,10 @@ public final class CoordinateList {
         return IntStream.range(0, size()).mapToObj(j -> get(j).toArray()).toArray(double[][]::new);
     }
 
-    /** {@return the operator norm of the symmetric matrix whose upper triangle this is; infinite if an entry is not finite} */
+    /**
+     * {@return the operator norm of the symmetric matrix whose upper triangle this is; infinite if an entry is not
+     * finite}
+     */
     public double symmetricNorm() {
         int size = size();
         try (var _ = pad.scope()) {

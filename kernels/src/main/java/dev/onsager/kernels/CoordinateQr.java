@@ -3,8 +3,8 @@ package dev.onsager.kernels;
 import java.util.stream.IntStream;
 
 /**
- * A = QR for {@link Coordinates} that arrive one at a time. It is the Gram–Schmidt of {@link GramSchmidt}, and as accurate.
- * A column that depends on earlier ones adds no column to Q and no row to R.
+ * A = QR for {@link Coordinates} that arrive one at a time. It is the Gram–Schmidt of {@link GramSchmidt}, and as
+ * accurate. A column that depends on earlier ones adds no column to Q and no row to R.
  */
 public final class CoordinateQr {
     private final Scratchpad pad;
@@ -86,7 +86,10 @@ public final class CoordinateQr {
         return x.size() == count ? x : pad.generate(count, j -> isNew(j) ? x.get(r.columns.longest(j)) : 0);
     }
 
-    /** {@return R as a square triangle on the heap, by columns, with a row of zeros for each column that added no direction} */
+    /**
+     * {@return R as a square triangle on the heap, by columns, with a row of zeros for each column that added no
+     * direction}
+     */
     public double[][] triangle() {
         int[] places = IntStream.range(0, size()).filter(this::isNew).toArray();
         double[][] columns = r.toArrays();

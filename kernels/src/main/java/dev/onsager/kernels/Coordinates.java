@@ -7,7 +7,8 @@ import java.util.function.IntPredicate;
 /**
  * A short off-heap vector that never changes, mostly a long one's coordinates in a {@link GrowingQr}. Two may differ in
  * size, since that basis grows: missing entries are 0. Results are made on the same {@link Scratchpad}, and reading one
- * after its scope has closed throws {@link IllegalStateException}. Sizes up to 2²⁷ work. NaN spreads as in plain arithmetic.
+ * after its scope has closed throws {@link IllegalStateException}. Sizes up to 2²⁷ work. NaN spreads as in plain
+ * arithmetic.
  */
 public final class Coordinates {
     private final Scratchpad pad;

@@ -44,7 +44,10 @@ final class Cursor {
         return all;
     }
 
-    /** Brings {@code count} columns, {@code gap} apart from {@code first}, into view on {@code rows} rows from {@code row}. */
+    /**
+     * Brings {@code count} columns, {@code gap} apart from {@code first}, into view on {@code rows} rows from
+     * {@code row}.
+     */
     Tile locate(Entries matrix, long first, int count, int gap, long row, int rows) {
         // One piece of a large generated matrix can take minutes.
         workers.checkStop();

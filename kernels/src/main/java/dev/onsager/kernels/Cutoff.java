@@ -16,7 +16,10 @@ final class Cutoff {
         return inverseBound * share * Math.sqrt(squaredNorm) < 1;
     }
 
-    /** Whether a part of the matrix may be dropped, given its squared Frobenius norm and a lower bound on the largest value. */
+    /**
+     * Whether a part of the matrix may be dropped, given its squared Frobenius norm and a lower bound on the largest
+     * value.
+     */
     boolean isNoise(double squaredPart, double largestBound) {
         return Math.sqrt(squaredPart) <= noiseShare * largestBound;
     }

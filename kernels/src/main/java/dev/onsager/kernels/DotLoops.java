@@ -226,8 +226,8 @@ final class DotLoops {
     }
 
     /**
-     * Reads one word of each cache line. Java has no prefetch instruction, and the tiles keep too few loads in flight to draw
-     * memory's full bandwidth. This loop does, and the tiles then find their operand in the second-level cache.
+     * Reads one word of each cache line. Java has no prefetch instruction, and the tiles keep too few loads in flight
+     * to draw memory's full bandwidth. This loop does, and the tiles then find their operand in the second-level cache.
      */
     static long touch(MemorySegment memory, long from, int bytes) {
         MemorySegment lines = offHeap(memory).asSlice(from, bytes);

@@ -21,7 +21,10 @@ public enum Entrywise {
     MULTIPLY(2),
     /** x/y. */
     DIVIDE(2),
-    /** xʸ, within 2 + 3|y ln x| ulp. Where x has up to 32 significant bits or y is whole, within 1 ulp, and so exact for 2³. */
+    /**
+     * xʸ, within 2 + 3|y ln x| ulp. Where x has up to 32 significant bits or y is whole, within 1 ulp, and so exact for
+     * 2³.
+     */
     POWER(2),
     /** The remainder with the sign of y, as in Python. Not vectorised. */
     MODULO(2),

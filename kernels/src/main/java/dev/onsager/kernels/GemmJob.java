@@ -7,19 +7,26 @@ import java.util.Arrays;
 import java.util.function.Function;
 
 /**
- * Runs a matrix product as BLIS does: a block of A is packed in the order in which the multiply tile reads it, and stays in
- * the second-level cache while B's columns pass. Each entry is summed by one thread, in runs of a fixed depth.
+ * Runs a matrix product as BLIS does: a block of A is packed in the order in which the multiply tile reads it, and
+ * stays in the second-level cache while B's columns pass. Each entry is summed by one thread, in runs of a fixed depth.
  */
 final class GemmJob implements Workers.Task {
     static final Function<Workers, GemmJob> OF_WORKERS = GemmJob::new;
 
-    /** A block fills about half of the second-level cache, which processors with sixteen registers mostly have less of. */
+    /**
+     * A block fills about half of the second-level cache, which processors with sixteen registers mostly have less of.
+     */
     private static final int ROWS = Lanes.LARGE_TILES ? 240 : 160, DEPTH = 256;
 
-    /** The columns of a transposed B that are packed together, and the stride of the rows after a block's whole tiles. */
+    /**
+     * The columns of a transposed B that are packed together, and the stride of the rows after a block's whole tiles.
+     */
     private static final int BAND = 24, EDGE = 32;
 
-    /** The groups of columns that are packed together for {@link PackedMultiplyLoops}, and the fewest rows that repay it. */
+    /**
+     * The groups of columns that are packed together for {@link PackedMultiplyLoops}, and the fewest rows that repay
+     * it.
+     */
     private static final int GROUPS = 4, GROUPED_ROWS = 56;
 
     /** A block that spans no more bytes than this is read where it lies. */
@@ -78,7 +85,10 @@ final class GemmJob implements Workers.Task {
                 Part.ALL);
     }
 
-    /** C = factor·A·B + kept·C, for an m × k matrix A and a k × n one B. C may be transposed only if all of it is wanted. */
+    /**
+     * C = factor·A·B + kept·C, for an m × k matrix A and a k × n one B. C may be transposed only if all of it is
+     * wanted.
+     */
     void multiply(double factor, Tile left, Tile right, double kept, Tile out, int m, int n, int k, Part wanted) {
         if (m == 0 || n == 0) {
             return;

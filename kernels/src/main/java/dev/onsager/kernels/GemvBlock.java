@@ -3,8 +3,8 @@ package dev.onsager.kernels;
 import static dev.onsager.kernels.Lanes.COUNT;
 
 /**
- * One thread's products of up to {@link Cursor#COLUMNS} columns with one vector or two. A vector is a tile's first column,
- * and one with an entry for each column may have any stride.
+ * One thread's products of up to {@link Cursor#COLUMNS} columns with one vector or two. A vector is a tile's first
+ * column, and one with an entry for each column may have any stride.
  */
 final class GemvBlock {
     /** How far apart the columns of a group are; see {@link GemvLoops}. More than 1 needs rows for a whole vector. */

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.function.Function;
 
 /**
- * Runs a rectangular product. A·x is shared out by rows and Aᵀ·x by columns, so each result entry is summed by one thread
- * in a fixed order.
+ * Runs a rectangular product. A·x is shared out by rows and Aᵀ·x by columns, so each result entry is summed by one
+ * thread in a fixed order.
  */
 final class GemvJob {
     static final Function<Workers, GemvJob> OF_WORKERS = GemvJob::new;
@@ -21,8 +21,9 @@ final class GemvJob {
     private static final int MAX_PARTS = 16;
 
     /**
-     * Neighbouring columns are read as eight short streams, each of which the processor's prefetcher must find anew. With a gap
-     * between the columns of a group, each stream runs on into the next group. A smaller matrix than this gains nothing.
+     * Neighbouring columns are read as eight short streams, each of which the processor's prefetcher must find anew.
+     * With a gap between the columns of a group, each stream runs on into the next group. A smaller matrix than this
+     * gains nothing.
      */
     private static final long GAPPED_ENTRIES = 40_000;
 

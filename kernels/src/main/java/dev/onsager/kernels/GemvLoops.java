@@ -19,9 +19,9 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 
 /**
- * The micro-kernels behind {@link Gemv}, on columns of at least one vector. The last vector ends at the last row, and so
- * may overlap its neighbour. Columns go in groups of eight that are {@code gap} apart, where the gap is 1 or the number of
- * groups. A short group repeats the last column.
+ * The micro-kernels behind {@link Gemv}, on columns of at least one vector. The last vector ends at the last row, and
+ * so may overlap its neighbour. Columns go in groups of eight that are {@code gap} apart, where the gap is 1 or the
+ * number of groups. A short group repeats the last column.
  */
 final class GemvLoops {
     /** From index k on, a mask of a vector's last k + 1 lanes. */
@@ -400,7 +400,10 @@ final class GemvLoops {
         }
     }
 
-    /** Sets y to α times the sums of the loops above, or adds that. Their groups have {@code width} sums for each column. */
+    /**
+     * Sets y to α times the sums of the loops above, or adds that. Their groups have {@code width} sums for each
+     * column.
+     */
     static void spread(double alpha, Tile sums, int width, int vector, int count, int gap, Tile y, boolean adds) {
         MemorySegment in = offHeap(sums.segment), out = offHeap(y.segment);
         long step = gap * y.rowStride, end = y.offset + count * y.rowStride;

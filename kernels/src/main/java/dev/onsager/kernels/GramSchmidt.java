@@ -93,7 +93,9 @@ public final class GramSchmidt {
         complete(a, rows, end);
     }
 
-    /** Fills the places of dependent columns from the standard basis, in which some vector is always far from the span. */
+    /**
+     * Fills the places of dependent columns from the standard basis, in which some vector is always far from the span.
+     */
     private void complete(Tile a, long rows, int end) {
         long tried = 0;
         for (int slot = 0, next = 0, independent = columns.size(); columns.size() < end; slot++) {

@@ -6,9 +6,9 @@ import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one Gram–Schmidt, under {@link GramSchmidt}, {@link GrowingQr} and {@link CoordinateQr}. It appends a block X of columns
- * to a {@link Factorisation} in rounds. A {@link Pass} measures the block, its {@link BlockFactor} gives [C; T], and the
- * next pass replaces X by (X − QC)T⁻¹ and measures it again. Rounds end once T was well conditioned.
+ * The one Gram–Schmidt, under {@link GramSchmidt}, {@link GrowingQr} and {@link CoordinateQr}. It appends a block X of
+ * columns to a {@link Factorisation} in rounds. A {@link Pass} measures the block, its {@link BlockFactor} gives [C;
+ * T], and the next pass replaces X by (X − QC)T⁻¹ and measures it again. Rounds end once T was well conditioned.
  *
  * <p>A column whose pivot is lost in rounding is only projected in that round, and left out of the later columns'
  * projections. What remains of it is well determined in the next round, or negligible. A negligible column is dropped.
@@ -42,7 +42,9 @@ final class GramSchmidtJob {
     private final Tile tile = new Tile(), other = new Tile();
     private final Strip strip = new Strip();
 
-    /** The columns before the block, those in it, their sum; and how many of them, from the first, are not generated. */
+    /**
+     * The columns before the block, those in it, their sum; and how many of them, from the first, are not generated.
+     */
     private int first, width, height, written;
 
     /** Column-major, {@code height} × {@code width}: the block's coordinates so far, and this round's [C; T]. */
@@ -112,7 +114,10 @@ final class GramSchmidtJob {
         throw new PivotException(first, "the earlier columns are not orthonormal");
     }
 
-    /** Runs a pass whose incoming columns, if any, are measured and not kept. Returns their coordinates, then their squares. */
+    /**
+     * Runs a pass whose incoming columns, if any, are measured and not kept. Returns their coordinates, then their
+     * squares.
+     */
     Tile project(Factorisation qr, int count, RaggedColumns queued, RowBlock.Work work, boolean measures) {
         first = qr.columns.size();
         reset(count, count);
@@ -155,7 +160,9 @@ final class GramSchmidtJob {
         }
     }
 
-    /** The pass that brings the block in. It also forms the queued combinations, and does what the last block put off. */
+    /**
+     * The pass that brings the block in. It also forms the queued combinations, and does what the last block put off.
+     */
     private double[] firstPass(
             Factorisation qr, @Nullable RaggedColumns queued, RowBlock.@Nullable Work work, boolean measures) {
         int combinations = queued == null ? 0 : queued.size();
@@ -354,7 +361,10 @@ final class GramSchmidtJob {
         return carries;
     }
 
-    /** With X = Q·C + X′·T for the first {@code count} columns, coordinates along those become coordinates along Q and X′. */
+    /**
+     * With X = Q·C + X′·T for the first {@code count} columns, coordinates along those become coordinates along Q and
+     * X′.
+     */
     private void accumulate(int count) {
         for (int j = 0; j < width; j++) {
             int at = j * height;

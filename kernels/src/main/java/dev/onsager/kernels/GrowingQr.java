@@ -7,17 +7,17 @@ import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * An orthonormal basis Q of long vectors that grows as they arrive, by blocked Gram–Schmidt on packed off-heap panels. It
- * turns vectors into coordinates and back, and reads its memory once for each step of an iterative method.
+ * An orthonormal basis Q of long vectors that grows as they arrive, by blocked Gram–Schmidt on packed off-heap panels.
+ * It turns vectors into coordinates and back, and reads its memory once for each step of an iterative method.
  *
  * <p>All work happens in passes over the rows. A pass forms the combinations of Q that were {@linkplain #queue queued},
- * lets the caller's {@link RowBlock.Work} turn those into new vectors while they are in the cache, and multiplies the new
- * vectors with Q. The second projection that Gram–Schmidt needs rides along in the next pass. A vector takes a pass more
- * only if its new part is below about 10⁻³ of it.
+ * lets the caller's {@link RowBlock.Work} turn those into new vectors while they are in the cache, and multiplies the
+ * new vectors with Q. The second projection that Gram–Schmidt needs rides along in the next pass. A vector takes a pass
+ * more only if its new part is below about 10⁻³ of it.
  *
  * <p>Coordinates are accurate to 32 negligible lengths, which is 10⁻¹³ of the vector. Results have the same bits on any
- * number of threads, and whether generated columns are stored or not. Not for use by two threads at once. After a pass has
- * thrown, the basis cannot be used again.
+ * number of threads, and whether generated columns are stored or not. Not for use by two threads at once. After a pass
+ * has thrown, the basis cannot be used again.
  */
 public final class GrowingQr {
     /** A remainder below this share of a vector is rounding error, and no new direction. */
@@ -116,7 +116,8 @@ public final class GrowingQr {
 
     /**
      * Runs a pass that measures vectors without extending the basis. Until such a pass or the next {@link #append}, the
-     * newest directions may be up to 10⁻⁶ from orthonormal, though not so that the vectors that brought them would show it.
+     * newest directions may be up to 10⁻⁶ from orthonormal, though not so that the vectors that brought them would show
+     * it.
      *
      * @param work writes the incoming columns
      * @param count how many it writes, which may be none
@@ -137,12 +138,13 @@ public final class GrowingQr {
     }
 
     /**
-     * Runs a pass that extends the basis by some written vectors and then by some generated ones. Each adds a direction,
-     * unless what is left of it is {@link #NEGLIGIBLE}.
+     * Runs a pass that extends the basis by some written vectors and then by some generated ones. Each adds a
+     * direction, unless what is left of it is {@link #NEGLIGIBLE}.
      *
      * @param work writes the incoming columns
      * @param written how many it writes
-     * @param scales for each of those, a length to judge its remainder by if its own is smaller: 0, unless it is a difference of longer vectors. It is asked once the work has run, so the work may measure it
+     * @param scales for each of those, a length to judge its remainder by if its own is smaller: 0, unless it is a
+     *     difference of longer vectors. It is asked once the work has run, so the work may measure it
      * @param sources the generated vectors, which should be nearly orthogonal to all others, as random ones are
      * @return each vector's coordinates, as many as the rank was once it was taken in
      * @throws PivotException if a vector holds NaN or an infinity

@@ -16,9 +16,10 @@ import jdk.incubator.vector.VectorSpecies;
  * The vector shape that every loop uses. C2 turns a vector call into one instruction only when its species is a
  * constant. Tests narrow it with {@code -Donsager.vectorBits}.
  *
- * <p>Vector loops live in the classes named {@code …Loops}, which the build keeps C2 from inlining: see PadLoops.java. In a
- * large caller it would run out of budget for the helpers below, and box the vectors. A vector that a loop carries from one turn to the next is only ever an argument there: as a
- * receiver its class is known from a profile alone, which an early compilation lacks.
+ * <p>Vector loops live in the classes named {@code …Loops}, which the build keeps C2 from inlining: see PadLoops.java.
+ * In a large caller it would run out of budget for the helpers below, and box the vectors. A vector that a loop carries
+ * from one turn to the next is only ever an argument there: as a receiver its class is known from a profile alone,
+ * which an early compilation lacks.
  */
 final class Lanes {
     static final VectorSpecies<Double> D = VectorSpecies.of(double.class, VectorShape.forBitSize(bits()));
@@ -99,7 +100,8 @@ final class Lanes {
 
     /**
      * A strip's memory from its start on. C2 removes the slice, and is left with one register for each stream; with an
-     * offset added in the loop, it spends three instructions on each address. A strip of no rows may start past the end.
+     * offset added in the loop, it spends three instructions on each address. A strip of no rows may start past the
+     * end.
      */
     static MemorySegment memoryOf(Strip strip) {
         return offHeap(strip.segment).asSlice(Math.min(strip.offset, strip.segment.byteSize()));

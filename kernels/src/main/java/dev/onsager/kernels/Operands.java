@@ -4,7 +4,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
-/** The vectors x and results y of the products that share a pass over a matrix. It is reused, so calls allocate nothing. */
+/**
+ * The vectors x and results y of the products that share a pass over a matrix. It is reused, so calls allocate nothing.
+ */
 final class Operands {
     Tile[] x = {new Tile()}, y = {new Tile()};
     int count;

@@ -9,9 +9,10 @@ import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The multiply tile for large products on AVX2, with the same bits as those of {@link MultiplyLoops}. Ten sums are the most that
- * sixteen registers hold, and eight are too few to keep the processor busy. Both operands are packed in rows of 64 bytes, so one
- * index serves both. C2 then drops all bounds checks, and does not unroll a loop with so long a step, which would spill the sums.
+ * The multiply tile for large products on AVX2, with the same bits as those of {@link MultiplyLoops}. Ten sums are the
+ * most that sixteen registers hold, and eight are too few to keep the processor busy. Both operands are packed in rows
+ * of 64 bytes, so one index serves both. C2 then drops all bounds checks, and does not unroll a loop with so long a
+ * step, which would spill the sums.
  */
 final class PackedMultiplyLoops {
     static final boolean SUPPORTED = Lanes.COUNT == 4 && Lanes.HAS_FMA;

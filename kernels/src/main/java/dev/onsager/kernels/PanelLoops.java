@@ -14,8 +14,8 @@ import jdk.incubator.vector.DoubleVector;
  * The micro-kernels behind {@link Panel}: four columns against one to four others, over whole vectors. They are flat
  * and written out, because a loop over accumulators or a deeper helper makes C2 box the vectors.
  *
- * <p>The index {@code i & -BYTES} equals i, but keeps one bounds check inside its loop. With none, C2 unrolls a loop that
- * has no stores sixteen times, moves all its loads to the front and spills them, which halves its speed.
+ * <p>The index {@code i & -BYTES} equals i, but keeps one bounds check inside its loop. With none, C2 unrolls a loop
+ * that has no stores sixteen times, moves all its loads to the front and spills them, which halves its speed.
  */
 final class PanelLoops {
     private PanelLoops() {}

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>the replaced and the incoming columns are multiplied with W and with each other.
  * </ol>
  *
- * A few long columns are read four at a time by a {@link Panel}, whose arithmetic hides behind the wait for memory. Many
- * columns are read in {@link Tiles}, which make better use of the cache.
+ * A few long columns are read four at a time by a {@link Panel}, whose arithmetic hides behind the wait for memory.
+ * Many columns are read in {@link Tiles}, which make better use of the cache.
  *
  * <p>Each thread's buffer holds, in this order: the combinations; the early columns, which a former pass appended; the
  * incoming ones; and the unstored columns of W. A caller fills in the fields between {@link #begin} and {@link #run}.

@@ -11,11 +11,12 @@ import jdk.incubator.vector.DoubleVector;
 
 /**
  * The multiply tiles: C += A·W on the rows from byte {@code from} to byte {@code to}. A tile of C stays in registers
- * across all of A's columns, and each entry is summed in the order of those columns, so the bits do not depend on the tile
- * or on how the columns are split between calls. W is on the heap, with its columns {@code gap} apart.
+ * across all of A's columns, and each entry is summed in the order of those columns, so the bits do not depend on the
+ * tile or on how the columns are split between calls. W is on the heap, with its columns {@code gap} apart.
  *
- * <p>They are flat and written out, because a loop over accumulators or a helper in a long loop makes C2 box the vectors.
- * A tile four columns wide serves for fewer by repeating column {@code last}, which stores the same values twice.
+ * <p>They are flat and written out, because a loop over accumulators or a helper in a long loop makes C2 box the
+ * vectors. A tile four columns wide serves for fewer by repeating column {@code last}, which stores the same values
+ * twice.
  */
 final class ProductLoops {
     private ProductLoops() {}
@@ -248,7 +249,10 @@ final class ProductLoops {
         }
     }
 
-    /** Substitution within up to four columns. {@code t} holds their inverse pivots, then T's six other entries, negated. */
+    /**
+     * Substitution within up to four columns. {@code t} holds their inverse pivots, then T's six other entries,
+     * negated.
+     */
     static void solve4(Tile x, long bytes, int column, int last, double[] t) {
         MemorySegment memory = offHeap(x.segment);
         long c0 = x.column(column),

@@ -9,8 +9,8 @@ import java.util.function.Function;
  * <p>Singular values up to {@code cutoff} times the largest count as zero. The default cutoff is max(rows, columns)·ε,
  * as in SciPy. A matrix that equals its transpose gives a result that does too.
  *
- * <p>Where the rank is clear, Cholesky or QR factorisations give the result at matrix-multiply speed. Otherwise it comes
- * from {@link SymmetricEigen} or {@link Svd}, which takes a few times as long.
+ * <p>Where the rank is clear, Cholesky or QR factorisations give the result at matrix-multiply speed. Otherwise it
+ * comes from {@link SymmetricEigen} or {@link Svd}, which takes a few times as long.
  */
 public final class Pseudoinverse {
     private static final Function<Workers, PseudoinverseJob> JOB = PseudoinverseJob::new;

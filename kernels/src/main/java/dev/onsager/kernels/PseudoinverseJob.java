@@ -1,9 +1,9 @@
 package dev.onsager.kernels;
 
 /**
- * Computes M⁺ for M = A or Aᵀ, whichever is tall, by the fastest route that is sure of the rank. Independent columns need one
- * QR factorisation, dependent ones with a wide gap above the noise need two, and all others the singular values. The routes
- * give (M⁺)ᵀ, which has M's shape.
+ * Computes M⁺ for M = A or Aᵀ, whichever is tall, by the fastest route that is sure of the rank. Independent columns
+ * need one QR factorisation, dependent ones with a wide gap above the noise need two, and all others the singular
+ * values. The routes give (M⁺)ᵀ, which has M's shape.
  */
 final class PseudoinverseJob {
     private final Workers workers;

@@ -3,12 +3,13 @@ package dev.onsager.kernels;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The merging step of divide and conquer, for eigenvalues and for singular values (Gu and Eisenstat, 1995). Two halves have
- * values D and vectors, and the whole has the eigenvalues of D + z·zᵀ, or the squared singular values of D² + z·zᵀ.
+ * The merging step of divide and conquer, for eigenvalues and for singular values (Gu and Eisenstat, 1995). Two halves
+ * have values D and vectors, and the whole has the eigenvalues of D + z·zᵀ, or the squared singular values of D² +
+ * z·zᵀ.
  *
- * <p>A value whose z is negligible, or that nearly equals another, is deflated: it and its vector stay as they are. The others
- * are the poles of a {@link SecularEquation}, and their vectors are combined by a matrix product. The columns are never sorted,
- * but a list keeps their order.
+ * <p>A value whose z is negligible, or that nearly equals another, is deflated: it and its vector stay as they are. The
+ * others are the poles of a {@link SecularEquation}, and their vectors are combined by a matrix product. The columns
+ * are never sorted, but a list keeps their order.
  */
 final class RankOneUpdate {
     private static final double TOLERANCE = 2 * Math.ulp(1.0);
@@ -98,8 +99,8 @@ final class RankOneUpdate {
     }
 
     /**
-     * The last column of the first half stands for the row that joins the halves. Its value is 0, its left vector is that row,
-     * and its right vector is a null vector of both halves.
+     * The last column of the first half stands for the row that joins the halves. Its value is 0, its left vector is
+     * that row, and its right vector is a null vector of both halves.
      */
     void mergeSingularValues(int start, int split, int stop, Vectors left, Vectors right) {
         System.arraycopy(order, start, order, start + 1, split - 1 - start);

@@ -1,6 +1,8 @@
 package dev.onsager.kernels;
 
-/** A product of Householder reflections I − τ·v·vᵀ, each of which leaves one more leading row alone than the one before. */
+/**
+ * A product of Householder reflections I − τ·v·vᵀ, each of which leaves one more leading row alone than the one before.
+ */
 final class Reflectors {
     /** Entries of a {@link ScaledCopy} with a sum of squares below this count as 0. */
     private static final double NEGLIGIBLE_SQUARE = 0x1p-600;
@@ -36,8 +38,8 @@ final class Reflectors {
     }
 
     /**
-     * Adds the reflection that takes the next vector, from this reflection's first row on, to a multiple of a unit vector,
-     * and returns that multiple. Up to eight entries before that row may have been written, and are cleared.
+     * Adds the reflection that takes the next vector, from this reflection's first row on, to a multiple of a unit
+     * vector, and returns that multiple. Up to eight entries before that row may have been written, and are cleared.
      */
     double add() {
         int row = firstRow + count, top = Math.max(0, row - 1) & -8;
@@ -63,8 +65,8 @@ final class Reflectors {
     }
 
     /**
-     * Multiplies Z, with padded rows, by the product from the left. A block of reflections is I − V·T⁻¹·Vᵀ, where T is the
-     * upper triangle of VᵀV with 1/τ on its diagonal (Puglisi, 1992).
+     * Multiplies Z, with padded rows, by the product from the left. A block of reflections is I − V·T⁻¹·Vᵀ, where T is
+     * the upper triangle of VᵀV with 1/τ on its diagonal (Puglisi, 1992).
      */
     void applyTo(Tile z, int columns) {
         int block = count > 200 ? 48 : 24;

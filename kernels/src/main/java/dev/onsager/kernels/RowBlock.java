@@ -2,7 +2,9 @@ package dev.onsager.kernels;
 
 import java.util.Objects;
 
-/** The rows that one thread has in its cache during a pass of a {@link GrowingQr}. Valid during the call that gets it. */
+/**
+ * The rows that one thread has in its cache during a pass of a {@link GrowingQr}. Valid during the call that gets it.
+ */
 public final class RowBlock {
     /** The most rows in a block. */
     public static final int MAX_ROWS = PackedColumns.MAX_BLOCK_ROWS;
@@ -41,7 +43,10 @@ public final class RowBlock {
         return scratch;
     }
 
-    /** {@return which of the {@link GrowingQr#parts()} the rows belong to} Sums kept for each part do not depend on the threads. */
+    /**
+     * {@return which of the {@link GrowingQr#parts()} the rows belong to} Sums kept for each part do not depend on the
+     * threads.
+     */
     public int part() {
         return part;
     }

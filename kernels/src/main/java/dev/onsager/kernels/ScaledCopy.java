@@ -1,8 +1,8 @@
 package dev.onsager.kernels;
 
 /**
- * A working copy of a caller's matrix, padded with zeros to whole vectors both ways. It is scaled by a power of two if its
- * norm is far from 1, so that no routine on it need guard against overflow or underflow.
+ * A working copy of a caller's matrix, padded with zeros to whole vectors both ways. It is scaled by a power of two if
+ * its norm is far from 1, so that no routine on it need guard against overflow or underflow.
  */
 final class ScaledCopy {
     private static final double LEAST_SQUARE = 0x1p-60, GREATEST_SQUARE = 0x1p60;

@@ -8,9 +8,9 @@ import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The off-heap memory of {@link Coordinates}. Each result takes the next free place, and closing a scope frees all that was
- * made inside it, so a loop needs no more memory than one of its turns. What must last longer goes into a {@link
- * CoordinateList}. Not for use by two threads at once, and neither is anything made from it.
+ * The off-heap memory of {@link Coordinates}. Each result takes the next free place, and closing a scope frees all that
+ * was made inside it, so a loop needs no more memory than one of its turns. What must last longer goes into a
+ * {@link CoordinateList}. Not for use by two threads at once, and neither is anything made from it.
  */
 public final class Scratchpad {
     private static final long LEAST_BYTES = 1 << 14;
@@ -23,7 +23,9 @@ public final class Scratchpad {
     private Scope current = new Scope(null);
     final Scope outermost = current;
 
-    /** A stretch of work whose coordinates are not needed after it. Scopes must close in the reverse order of opening. */
+    /**
+     * A stretch of work whose coordinates are not needed after it. Scopes must close in the reverse order of opening.
+     */
     public final class Scope implements AutoCloseable {
         private final @Nullable Scope outer;
         private final long sizeBefore = memory.byteSize(), usedBefore = used;
@@ -49,7 +51,8 @@ public final class Scratchpad {
      * Creates an empty scratchpad.
      *
      * @param workers the threads and working space for everything made from it
-     * @param allocator gives off-heap memory that those threads may use, and may be called from them; it need not be zeroed
+     * @param allocator gives off-heap memory that those threads may use, and may be called from them; it need not be
+     *     zeroed
      */
     public Scratchpad(Workers workers, SegmentAllocator allocator) {
         this.workers = workers;

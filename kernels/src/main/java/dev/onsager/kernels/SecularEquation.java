@@ -1,10 +1,10 @@
 package dev.onsager.kernels;
 
 /**
- * The roots λ of f(λ) = 1 + Σ zⱼ²/(pⱼ − λ), one above each pole, and their vectors. For singular values the poles are squares.
- * A root is held as its offset from the nearer pole, so that its distance from any pole is accurate. All roots are improved
- * together, one in each lane. A step fits f with two poles, as in Ren-Cang Li's "Solving secular equations stably and
- * efficiently" (1993), and falls back on bisection.
+ * The roots λ of f(λ) = 1 + Σ zⱼ²/(pⱼ − λ), one above each pole, and their vectors. For singular values the poles are
+ * squares. A root is held as its offset from the nearer pole, so that its distance from any pole is accurate. All roots
+ * are improved together, one in each lane. A step fits f with two poles, as in Ren-Cang Li's "Solving secular equations
+ * stably and efficiently" (1993), and falls back on bisection.
  */
 final class SecularEquation {
     /** Three or four are usual; bisection alone would take about 80. */
@@ -17,13 +17,17 @@ final class SecularEquation {
     private final SecularLoops.Points roots = new SecularLoops.Points(), trials = new SecularLoops.Points();
     private final SecularLoops.Sums sums = new SecularLoops.Sums();
 
-    /** For each root: the place of the pole below it, and of the two that it is fitted with; and the unfinished roots. */
+    /**
+     * For each root: the place of the pole below it, and of the two that it is fitted with; and the unfinished roots.
+     */
     private int[] places = {}, origins = {}, others = {}, active = {};
 
     /** For each root: the bracket of its offset, and f at the last step. */
     private double[] lows = {}, highs = {}, lastValues = {};
 
-    /** Whether the fit gives the origin its true weight, or that of all poles on its side. Slow progress changes this. */
+    /**
+     * Whether the fit gives the origin its true weight, or that of all poles on its side. Slow progress changes this.
+     */
     private boolean[] trueWeight = {};
 
     private int count;
@@ -84,7 +88,10 @@ final class SecularEquation {
         return squared ? Math.sqrt(origin * origin + roots.offsets[i]) : origin + roots.offsets[i];
     }
 
-    /** Writes a unit vector for each root, with entries zⱼ/(pⱼ − λ). A left singular vector has dⱼ times those, and −1 at pole 0. */
+    /**
+     * Writes a unit vector for each root, with entries zⱼ/(pⱼ − λ). A left singular vector has dⱼ times those, and −1
+     * at pole 0.
+     */
     void writeVectors(boolean left, Tile out) {
         if (count == 1) {
             out.set(0, 0, left ? Math.copySign(1, poles.z[0]) : 1);

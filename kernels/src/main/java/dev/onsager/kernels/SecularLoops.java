@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The loops behind {@link SecularEquation}. The distance between two poles is the difference of their values times the sum of
- * their cofactors. A cofactor is the value itself where the poles are squares, and otherwise ½.
+ * The loops behind {@link SecularEquation}. The distance between two poles is the difference of their values times the
+ * sum of their cofactors. A cofactor is the value itself where the poles are squares, and otherwise ½.
  */
 final class SecularLoops {
     /** From index {@code COUNT - k} on, a vector with 1 in lane k. */
@@ -101,7 +101,9 @@ final class SecularLoops {
         }
     }
 
-    /** Writes the numerators over the poles' distances from root i to column i, and returns the sum of their squares. */
+    /**
+     * Writes the numerators over the poles' distances from root i to column i, and returns the sum of their squares.
+     */
     static double writeVector(Poles poles, int count, Points roots, int i, Tile out) {
         MemorySegment memory = offHeap(out.segment);
         double origin = roots.values[i], cofactor = roots.cofactors[i], offset = roots.offsets[i];

@@ -5,7 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 
-/** Reduces a tall matrix to upper bidiagonal form, as LAPACK's dgebrd does, and brings the singular vectors back from there. */
+/**
+ * Reduces a tall matrix to upper bidiagonal form, as LAPACK's dgebrd does, and brings the singular vectors back from
+ * there.
+ */
 final class SvdJob {
     static final Function<Workers, SvdJob> OF_WORKERS = SvdJob::new;
 

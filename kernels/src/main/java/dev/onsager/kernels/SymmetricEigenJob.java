@@ -6,7 +6,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reduces a symmetric matrix to tridiagonal form, as LAPACK's dsytrd does, and brings the eigenvectors back from there. */
+/**
+ * Reduces a symmetric matrix to tridiagonal form, as LAPACK's dsytrd does, and brings the eigenvectors back from there.
+ */
 final class SymmetricEigenJob {
     static final Function<Workers, SymmetricEigenJob> OF_WORKERS = SymmetricEigenJob::new;
 

@@ -1,8 +1,8 @@
 package dev.onsager.kernels;
 
 /**
- * A⁺ for a symmetric A, by the fastest route that is sure of the rank: Cholesky if A is definite, pivoted Cholesky if it is
- * semidefinite with a wide gap above the noise, and otherwise its eigenvalues.
+ * A⁺ for a symmetric A, by the fastest route that is sure of the rank: Cholesky if A is definite, pivoted Cholesky if
+ * it is semidefinite with a wide gap above the noise, and otherwise its eigenvalues.
  */
 final class SymmetricPseudoinverse {
     private final GemmJob gemm;

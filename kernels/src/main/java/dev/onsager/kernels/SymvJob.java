@@ -13,8 +13,9 @@ import java.util.function.Function;
  * part adds into its own copy of y, and the copies are summed in order, so threads do not change the bits. What a
  * column adds at its own index goes to one more copy, so the number of columns in a batch does not change them either.
  *
- * <p>Rows and columns are numbered with a shift that puts the triangle's long edge on a multiple of {@link SymvLoops#BLOCK}. Each
- * such number of columns then has whole vectors off the diagonal, and one square block on it.
+ * <p>Rows and columns are numbered with a shift that puts the triangle's long edge on a multiple of
+ * {@link SymvLoops#BLOCK}. Each such number of columns then has whole vectors off the diagonal, and one square block on
+ * it.
  */
 final class SymvJob implements Workers.Task {
     static final Function<Workers, SymvJob> OF_WORKERS = SymvJob::new;
@@ -146,7 +147,9 @@ final class SymvJob implements Workers.Task {
         }
     }
 
-    /** Multiplies the columns in view, of which those from {@code low} to {@code high} are real, with one vector or two. */
+    /**
+     * Multiplies the columns in view, of which those from {@code low} to {@code high} are real, with one vector or two.
+     */
     private void pair(Buffers own, MemorySegment a, int width, int low, int high) {
         SymvLoops.Band band = own.band;
 

@@ -250,8 +250,8 @@ final class SymvLoops {
     }
 
     /**
-     * Does what the loops above have left: the blocks on the diagonal, and the sums of the lanes. Masks clear the entries
-     * outside the triangle, which may hold anything.
+     * Does what the loops above have left: the blocks on the diagonal, and the sums of the lanes. Masks clear the
+     * entries outside the triangle, which may hold anything.
      */
     static void finishEight(MemorySegment matrix, long[] starts, MemorySegment vectors, Band band, int vector) {
         MemorySegment a = offHeap(matrix), work = offHeap(vectors);

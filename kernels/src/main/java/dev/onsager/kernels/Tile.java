@@ -13,8 +13,8 @@ final class Tile extends Entries implements Triangular.Factor {
     long offset, stride, rowStride = Double.BYTES;
 
     /**
-     * The step of a loop over rows. Read from a field it is no constant, so C2 builds no pre- and post-loops around a loop
-     * of a few turns, and does not unroll it until its registers spill.
+     * The step of a loop over rows. Read from a field it is no constant, so C2 builds no pre- and post-loops around a
+     * loop of a few turns, and does not unroll it until its registers spill.
      */
     long vectorBytes = Lanes.BYTES;
 

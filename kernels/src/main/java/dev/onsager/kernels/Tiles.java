@@ -69,7 +69,9 @@ final class Tiles {
         lanesInUse = true;
     }
 
-    /** Adds column i of A times column j of B to the inner product at {@code at + i + j * gap}, for j from {@code from}. */
+    /**
+     * Adds column i of A times column j of B to the inner product at {@code at + i + j * gap}, for j from {@code from}.
+     */
     void addDots(Tile a, int rows, int count, Tile b, int from, int to, int at, int gap) {
         if (to - from == 1) {
             addDotsInCache(a, rows, count, b, from, to, at, gap);

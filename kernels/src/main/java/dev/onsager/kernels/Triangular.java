@@ -94,8 +94,8 @@ public final class Triangular {
     }
 
     /**
-     * Overwrites X with X·T⁻¹ for an upper triangular T, which may be a transposed tile. Multiplying by the inverse instead
-     * would lose X at high condition. A pivot of 0 or infinity gives a zero column.
+     * Overwrites X with X·T⁻¹ for an upper triangular T, which may be a transposed tile. Multiplying by the inverse
+     * instead would lose X at high condition. A pivot of 0 or infinity gives a zero column.
      */
     void solveRight(Tile x, int rows, int size, Tile t) {
         if (size == 1) {

@@ -93,7 +93,10 @@ final class TridiagonalEigen {
         return Math.abs(e[i]) <= 0x1p-53 * (Math.abs(d[i]) + Math.abs(d[i + 1])) + update.floor;
     }
 
-    /** Chases the bulge f down from the top. The next rotation waits only for a division, with the square root beside it. */
+    /**
+     * Chases the bulge f down from the top. The next rotation waits only for a division, with the square root beside
+     * it.
+     */
     private void step(int low, int last) {
         double half = (d[last - 1] - d[last]) / 2, square = e[last - 1] * e[last - 1];
         double g = d[low] - d[last] + square / (half + Math.copySign(Math.sqrt(half * half + square), half));

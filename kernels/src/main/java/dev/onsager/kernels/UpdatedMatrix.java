@@ -1,9 +1,9 @@
 package dev.onsager.kernels;
 
 /**
- * A scratch matrix that is held as A − P·Qᵀ, so that updates of rank one can wait until a matrix product makes many at once.
- * Each method works from a row {@code top} and a column {@code left} on, which are multiples of eight and never decrease.
- * Its vectors are columns of tiles, numbered like the matrix's rows or columns.
+ * A scratch matrix that is held as A − P·Qᵀ, so that updates of rank one can wait until a matrix product makes many at
+ * once. Each method works from a row {@code top} and a column {@code left} on, which are multiples of eight and never
+ * decrease. Its vectors are columns of tiles, numbered like the matrix's rows or columns.
  */
 final class UpdatedMatrix {
     private final GemmJob gemm;

@@ -120,12 +120,15 @@ class EveryKernelTest extends KernelFixture {
         assertThat(interpreted.lines()).containsSequence(fingerprints(workers, arena));
     }
 
-    /** A method that is too large for C1 to profile may never be handed on to C2, and then stays a hundred times slower. */
+    /**
+     * A method that is too large for C1 to profile may never be handed on to C2, and then stays a hundred times slower.
+     */
     @Test
     void everyLoopCanBeProfiled(@TempDir Path folder) throws Exception {
         List<String> flags = Jvm.ownFlagsAnd(
                 "-XX:TieredStopAtLevel=3",
                 "-Xbatch",
+                "-Dsize=" + WARMING,
                 "-XX:+PrintCompilation",
                 "-XX:CompileCommand=CompileThresholdScaling,*Loops::*,0.001");
         assertThat(Jvm.run(folder, flags, EveryKernelTest.class.getName())
@@ -167,7 +170,7 @@ class EveryKernelTest extends KernelFixture {
     }
 
     private static List<String> fingerprints(Workers team, Arena memory) {
-        return calls(team, memory, 27).stream()
+        return calls(team, memory, Integer.getInteger("size", 27)).stream()
                 .map(call -> Integer.toHexString(Arrays.hashCode(call.bits().entries())))
                 .toList();
     }

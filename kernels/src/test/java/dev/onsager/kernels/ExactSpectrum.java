@@ -3,7 +3,10 @@ package dev.onsager.kernels;
 import java.util.Arrays;
 import org.apache.commons.numbers.core.DD;
 
-/** The leading eigenpairs of a positive semidefinite matrix, by power iteration and deflation in double-double arithmetic. */
+/**
+ * The leading eigenpairs of a positive semidefinite matrix, by power iteration and deflation in double-double
+ * arithmetic.
+ */
 final class ExactSpectrum {
     /** Enough for 25 digits where each eigenvalue is at most half of the one before. */
     private static final int STEPS = 90;

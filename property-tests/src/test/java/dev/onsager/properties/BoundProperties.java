@@ -29,7 +29,9 @@ import org.hipparchus.linear.RealMatrix;
 import org.hipparchus.linear.RealVector;
 import org.hipparchus.linear.SingularValueDecomposition;
 
-/** The coupling paper's bounds (arXiv 2508.10782), recomputed from the arrays of a trial and checked against its error. */
+/**
+ * The coupling paper's bounds (arXiv 2508.10782), recomputed from the arrays of a trial and checked against its error.
+ */
 class BoundProperties extends Generated {
     private static final double ROUNDING = 1e-9;
 
@@ -110,8 +112,8 @@ class BoundProperties extends Generated {
     }
 
     /**
-     * With constant operands, xₜ = Ah for a fixed h, so Cov xₜ = (‖h‖²I + hhᵀ)/n. The distance between centred normal laws
-     * is W² = tr(C + D − 2(C^½·D·C^½)^½).
+     * With constant operands, xₜ = Ah for a fixed h, so Cov xₜ = (‖h‖²I + hhᵀ)/n. The distance between centred normal
+     * laws is W² = tr(C + D − 2(C^½·D·C^½)^½).
      */
     @Property(tries = 30, seed = Runs.SEED)
     void theoremSixIsTheGaussianWassersteinDistance(

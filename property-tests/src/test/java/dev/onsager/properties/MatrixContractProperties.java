@@ -175,7 +175,9 @@ abstract class MatrixContractProperties {
         Runs.assertClose("adjointness", recover(saved, "X.T").transpose(), recover(saved, "X"), ROUNDING);
     }
 
-    /** E‖Mu‖² = E tr MᵀM for a normal u. A diagonal of variance 1/n would move the first by about ten standard errors. */
+    /**
+     * E‖Mu‖² = E tr MᵀM for a normal u. A diagonal of variance 1/n would move the first by about ten standard errors.
+     */
     @Example
     void tracesFollowTheirFiniteSizeLaws() {
         int n = 8;

@@ -17,7 +17,8 @@ import org.hipparchus.linear.MatrixUtils;
 import org.hipparchus.linear.RealMatrix;
 
 /**
- * A generated full-memory method xₜ = A·fₜ + gₜ, with fₜ = shape(uₜ + Σₛ aₛₜxₛ) for a new normal vector uₜ, and gₜ = Σₛ λₛₜxₛ.
+ * A generated full-memory method xₜ = A·fₜ + gₜ, with fₜ = shape(uₜ + Σₛ aₛₜxₛ) for a new normal vector uₜ, and gₜ = Σₛ
+ * λₛₜxₛ.
  *
  * @param shapes one for each step
  * @param weights the seed of a and λ

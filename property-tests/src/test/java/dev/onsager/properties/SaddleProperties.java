@@ -213,8 +213,8 @@ class SaddleProperties extends Generated {
     }
 
     /**
-     * Sixteen times the dimension should quarter the deviation. With 30 trials at each size, the F distribution puts the
-     * chance that it fails to halve near 10⁻⁴.
+     * Sixteen times the dimension should quarter the deviation. With 30 trials at each size, the F distribution puts
+     * the chance that it fails to halve near 10⁻⁴.
      */
     @Property(tries = 3, seed = Runs.SEED)
     void theDeviationFromThePredictionShrinksWithTheDimension(

@@ -25,8 +25,8 @@ class StatedErrorProperties {
 
     /**
      * Compares with stored matrices, which share no code with the state evolution's products. A simulation is biased by
-     * O(1/n), so its bias is what it changes by from half the size, and twice that is allowed. Student's t with 23 degrees
-     * of freedom passes five with probability 5·10⁻⁵, so a correct engine fails one seed in 150 at most.
+     * O(1/n), so its bias is what it changes by from half the size, and twice that is allowed. Student's t with 23
+     * degrees of freedom passes five with probability 5·10⁻⁵, so a correct engine fails one seed in 150 at most.
      */
     @Property(tries = 40, seed = Runs.SEED, shrinking = ShrinkingMode.OFF)
     void predictionsAgreeWithStoredSimulations(@ForAll("extreme") Extreme problem) {

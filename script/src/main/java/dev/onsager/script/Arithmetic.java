@@ -109,7 +109,9 @@ final class Arithmetic {
                 + Values.describe(right) + "; scale with *");
     }
 
-    /** Applying a combination visits each of its terms, which need not add an operation that the program would count. */
+    /**
+     * Applying a combination visits each of its terms, which need not add an operation that the program would count.
+     */
     Operator applied(Operator matrix) {
         trace.spend(Operator.MAX_TERMS / 2);
         return matrix;

@@ -10,8 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The built-in functions other than those of {@link Entrywise}. Each is known to programs by its name in lower case, and
- * {@link Library} gives it its meaning.
+ * The built-in functions other than those of {@link Entrywise}. Each is known to programs by its name in lower case,
+ * and {@link Library} gives it its meaning.
  */
 enum Builtin {
     PARAM("default"),

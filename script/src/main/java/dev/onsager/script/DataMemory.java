@@ -16,7 +16,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The off-heap memory of a script's arrays, within a limit. An automatic arena would count against MaxDirectMemorySize,
- * which is only the heap's size by default, so each array has a shared one. {@link DataFiles} lets one thread in at a time.
+ * which is only the heap's size by default, so each array has a shared one. {@link DataFiles} lets one thread in at a
+ * time.
  */
 final class DataMemory {
     /** Starts its thread only for a program that has data. */

@@ -40,7 +40,9 @@ sealed interface Expression {
 
     record Attribute(Place place, Expression owner, String name) implements Expression {}
 
-    /** A def or a lambda. The defaults belong to the last parameters, and the locals are all the names that it binds. */
+    /**
+     * A def or a lambda. The defaults belong to the last parameters, and the locals are all the names that it binds.
+     */
     record Definition(
             Place place,
             String name,

@@ -38,7 +38,8 @@ public final class Npy {
      *
      * @param file a .npy file
      * @param allocator gives the memory; a program needs a shared arena's
-     * @throws IOException if the file cannot be read, is damaged, has another shape, or holds anything but finite numbers
+     * @throws IOException if the file cannot be read, is damaged, has another shape, or holds anything but finite
+     *     numbers
      */
     public static MemorySegment readVector(Path file, SegmentAllocator allocator) throws IOException {
         try (NpyInput in = new NpyInput(file)) {
@@ -60,7 +61,8 @@ public final class Npy {
      *
      * @param file a .npy file
      * @param allocator gives the memory, off the heap; a program needs a shared arena's
-     * @throws IOException if the file cannot be read, is damaged, has another shape, or holds anything but finite numbers
+     * @throws IOException if the file cannot be read, is damaged, has another shape, or holds anything but finite
+     *     numbers
      */
     public static StoredMatrix readMatrix(Path file, SegmentAllocator allocator) throws IOException {
         try (NpyInput in = new NpyInput(file)) {

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 
-/** One run through a program's text: where it is, how much of the limits it has used, and checks that blame that place. */
+/**
+ * One run through a program's text: where it is, how much of the limits it has used, and checks that blame that place.
+ */
 final class Trace {
     /** Above this, doubles skip whole numbers. */
     private static final double LARGEST_WHOLE = 0x1p53;

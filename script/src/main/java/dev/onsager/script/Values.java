@@ -9,8 +9,8 @@ import java.util.Objects;
 
 /**
  * What a name can hold. A plain number is a {@link Double}, a run-time scalar or a vector an {@link Expr}, a matrix an
- * {@link Operator}, and a string a {@link String}. A built-in function is a {@link Builtin} or an {@link Entrywise}. The
- * other kinds are declared here.
+ * {@link Operator}, and a string a {@link String}. A built-in function is a {@link Builtin} or an {@link Entrywise}.
+ * The other kinds are declared here.
  */
 final class Values {
     private Values() {}

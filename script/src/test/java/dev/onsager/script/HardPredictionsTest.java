@@ -57,7 +57,10 @@ class HardPredictionsTest {
                 .hasMessageContaining("line 10");
     }
 
-    /** The interpolant nearest to 1 is off by θ − 1 outside the rows' span, which adds 2(1 − δ) to the noise's s²δ/(1 − δ). */
+    /**
+     * The interpolant nearest to 1 is off by θ − 1 outside the rows' span, which adds 2(1 − δ) to the noise's s²δ/(1 −
+     * δ).
+     */
     @ParameterizedTest
     @EnumSource(names = {"STORED", "LAZY"})
     void aFaintPenaltyStillChoosesAmongInterpolants(Storage storage) {

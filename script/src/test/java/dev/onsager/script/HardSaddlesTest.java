@@ -17,7 +17,9 @@ class HardSaddlesTest {
             track("mse", mean((argmin(X, loss=lambda p: abs(p - y)) / %1$s - theta)**2))
             """;
 
-    /** On the same particles the equations are homogeneous in y. They are solved to 10⁻¹⁰, and contract by about 0.75. */
+    /**
+     * On the same particles the equations are homogeneous in y. They are solved to 10⁻¹⁰, and contract by about 0.75.
+     */
     @ParameterizedTest
     @ValueSource(strings = {"1e-6", "1e4", "1e9"})
     void leastDeviationsDoNotDependOnTheUnit(String unit) {

@@ -17,7 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The examples against closed forms and one-dimensional quadrature, with default options, to the precision in docs/conventions.md. */
+/**
+ * The examples against closed forms and one-dimensional quadrature, with default options, to the precision in
+ * docs/conventions.md.
+ */
 class KnownValuesTest {
     private static final Offset<Double> SMOOTH = within(2e-4);
     private static final Percentage LINEAR = withinPercentage(100 * 1e-10);
@@ -78,8 +81,8 @@ class KnownValuesTest {
     }
 
     /**
-     * From θ itself the overlap is m(t) / √m(2t), where m(k) = ⟨θ, Mᵏθ⟩. Splitting each term of Mᵏ at its first spike gives
-     * m(k) = c(k) + snr·Σ c(j)·m(k − 1 − j), with the semicircle's moments c.
+     * From θ itself the overlap is m(t) / √m(2t), where m(k) = ⟨θ, Mᵏθ⟩. Splitting each term of Mᵏ at its first spike
+     * gives m(k) = c(k) + snr·Σ c(j)·m(k − 1 − j), with the semicircle's moments c.
      */
     @Test
     void powerIterationFollowsTheSpikedMoments() {
@@ -124,7 +127,10 @@ class KnownValuesTest {
         }
     }
 
-    /** Sur and Candès, "A modern maximum-likelihood theory for high-dimensional logistic regression", κ = 0.1 and γ² = 5. */
+    /**
+     * Sur and Candès, "A modern maximum-likelihood theory for high-dimensional logistic regression", κ = 0.1 and γ² =
+     * 5.
+     */
     @Test
     void logisticRegressionHasTheSurCandesBiasAndSpread() {
         Result result = predict(example("logistic-mle", Map.of()));

@@ -7,10 +7,6 @@ import org.apache.spark.api.java.JavaSparkContext;
 
 /** Gives {@link Placement#cluster} a Spark application of its own for the length of one sweep. */
 public final class SparkProvider implements Placement.Provider {
-    private static final String EXECUTOR_OPTIONS = "spark.executor.extraJavaOptions";
-
-    /** A vector loop inlined into its caller can lose its speed. */
-    private static final String EXECUTOR_FLAGS = "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Loops::*";
 
     /** For {@link java.util.ServiceLoader}. */
     public SparkProvider() {}
@@ -30,7 +26,7 @@ public final class SparkProvider implements Placement.Provider {
                 // The web UI would listen on every interface, without a password.
                 .setIfMissing("spark.ui.enabled", "false")
                 .set("spark.ui.showConsoleProgress", "false");
-        conf.set(EXECUTOR_OPTIONS, EXECUTOR_FLAGS + " " + conf.get(EXECUTOR_OPTIONS, ""));
+
         if (threads > 0) {
             conf.set(Share.TASK_CPUS, Integer.toString(threads));
         }

@@ -17,8 +17,8 @@ import org.apache.spark.status.api.v1.ExecutorSummary;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Runs each task as a Spark job of its own, so that its outcome is saved the moment it is ready. Spark repeats the tasks
- * of a lost executor.
+ * Runs each task as a Spark job of its own, so that its outcome is saved the moment it is ready. Spark repeats the
+ * tasks of a lost executor.
  */
 final class SparkSite implements Placement.Site {
     private final JavaSparkContext context;

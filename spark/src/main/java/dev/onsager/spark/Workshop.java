@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor's workers, and the one copy of a sweep's data that they share. They outlive a task, because fresh memory is
- * slow to touch, and are closed once idle, because nothing tells an executor that a sweep has ended.
+ * An executor's workers, and the one copy of a sweep's data that they share. They outlive a task, because fresh memory
+ * is slow to touch, and are closed once idle, because nothing tells an executor that a sweep has ended.
  */
 final class Workshop {
     static final Workshop OF_THIS_EXECUTOR = new Workshop();

@@ -15,8 +15,8 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
 
 /**
- * Compares the table of a finished format-1 folder with the one that its work gives now. Neither has a checksum, so each
- * is the only witness to a changed digit in the other.
+ * Compares the table of a finished format-1 folder with the one that its work gives now. Neither has a checksum, so
+ * each is the only witness to a changed digit in the other.
  */
 final class FormatOneTable {
     /** Saved numbers and their plain means, which every version gives alike. Each has its error in a column NAME_se. */

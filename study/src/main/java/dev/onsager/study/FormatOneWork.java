@@ -17,8 +17,8 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one point's work files of format 1. They have no checksum, so each is compared with its name, with the program,
- * and with the point's earlier files.
+ * Checks one point's work files of format 1. They have no checksum, so each is compared with its name, with the
+ * program, and with the point's earlier files.
  */
 final class FormatOneWork {
     final int point;

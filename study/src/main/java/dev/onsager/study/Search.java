@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** One threshold search: the bisection, then the checks against the particles and a longer horizon. */
 final class Search {
     /**
-     * If the bias falls as 1/Tᵖ, it is 1/(1 − 2⁻ᵖ) times the shift from T to 2T: 2 where convergence is geometric and 4/3
-     * at a saddle-node. A factor of 3 covers every p above 0.59.
+     * If the bias falls as 1/Tᵖ, it is 1/(1 − 2⁻ᵖ) times the shift from T to 2T: 2 where convergence is geometric and
+     * 4/3 at a saddle-node. A factor of 3 covers every p above 0.59.
      */
     private static final double BIAS_PER_SHIFT = 3;
 
@@ -101,7 +101,9 @@ final class Search {
         return curve(family, common(family, asked), LONGER_COST);
     }
 
-    /** Options with the same particles all over the interval. The default follows lengths, which the parameter may set. */
+    /**
+     * Options with the same particles all over the interval. The default follows lengths, which the parameter may set.
+     */
     private Options common(Family family, long asked) {
         Options options =
                 search.options().withProgress((_, _) -> {}).withArrays(null).withParticles(asked);

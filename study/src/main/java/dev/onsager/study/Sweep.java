@@ -51,15 +51,15 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
     }
 
     /**
-     * Does the work that a folder lacks, saving it as it goes, and writes {@code sweep.csv} there. Every point is checked
-     * before anything is written or run. An interrupt stops it with a {@link CancellationException}; after that or any
-     * other stop, the same call resumes.
+     * Does the work that a folder lacks, saving it as it goes, and writes {@code sweep.csv} there. Every point is
+     * checked before anything is written or run. An interrupt stops it with a {@link CancellationException}; after that
+     * or any other stop, the same call resumes.
      *
      * @param folder where the work is kept; made if it is missing
      * @param placement where the work is done
      * @return all points
-     * @throws StudyException if the folder holds another study, damaged work or an edited table, is in use, or cannot be
-     *     written
+     * @throws StudyException if the folder holds another study, damaged work or an edited table, is in use, or cannot
+     *     be written
      * @throws InvalidProgramException if the program has a mistake at some point
      * @throws InsufficientMemoryException if some point cannot fit
      */
@@ -117,8 +117,8 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
     }
 
     /**
-     * Most mistakes show at every point, and need not wait for a cluster to start. Any point may load a file, though, and
-     * a placement must know of all the data.
+     * Most mistakes show at every point, and need not wait for a cluster to start. Any point may load a file, though,
+     * and a placement must know of all the data.
      */
     private void buildAhead(Grid grid) {
         boolean hasData =

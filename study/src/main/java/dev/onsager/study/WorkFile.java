@@ -13,8 +13,9 @@ import org.apache.commons.codec.digest.DigestUtils;
 import tools.jackson.core.JacksonException;
 
 /**
- * A {@link Unit} on the disk: its outcome's JSON, with a checksum as the first key. That covers the study and the file's
- * name too, so the file is good nowhere else. It is taken from the bytes, so it stays valid when the records gain fields.
+ * A {@link Unit} on the disk: its outcome's JSON, with a checksum as the first key. That covers the study and the
+ * file's name too, so the file is good nowhere else. It is taken from the bytes, so it stays valid when the records
+ * gain fields.
  *
  * @param path where it is
  * @param json the outcome, without the checksum

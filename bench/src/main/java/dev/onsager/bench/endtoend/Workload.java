@@ -88,8 +88,8 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
     }
 
     /**
-     * The baseline reads no files, scales no matrices, solves only smooth problems with a penalty, and has a prediction,
-     * which debiased needs too, only for entrywise first-order methods.
+     * The baseline reads no files, scales no matrices, solves only smooth problems with a penalty, and has a
+     * prediction, which debiased needs too, only for entrywise first-order methods.
      */
     boolean hasBaseline() {
         return !NO_BASELINE.matcher(source()).find()

@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.Collections;
 
 /**
- * Calls C and Fortran functions whose arguments are pointers and integers. A callee ignores arguments beyond its own, so
- * one constant handle, which the JIT inlines, serves them all.
+ * Calls C and Fortran functions whose arguments are pointers and integers. A callee ignores arguments beyond its own,
+ * so one constant handle, which the JIT inlines, serves them all.
  */
 @SuppressWarnings("restricted")
 final class Foreign {

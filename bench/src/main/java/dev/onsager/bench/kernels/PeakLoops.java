@@ -4,7 +4,9 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The probe of peak FMA. Its name brings it under the flag against inlining, without which it can run at half speed. */
+/**
+ * The probe of peak FMA. Its name brings it under the flag against inlining, without which it can run at half speed.
+ */
 final class PeakLoops {
     private static final VectorSpecies<Double> D = DoubleVector.SPECIES_PREFERRED;
     private static final int CHAINS = 12;

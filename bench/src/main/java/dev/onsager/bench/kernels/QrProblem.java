@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** QR with an explicit Q, against Cholesky-QR and LAPACK's four Householder routes. The signs of Q's columns are free. */
+/**
+ * QR with an explicit Q, against Cholesky-QR and LAPACK's four Householder routes. The signs of Q's columns are free.
+ */
 final class QrProblem {
     private final Lab lab;
     private final int m;
@@ -52,8 +54,8 @@ final class QrProblem {
     }
 
     /**
-     * One round leaves Q orthonormal to ε times the squared condition number, so it is enough only near 1. Two serve up to
-     * 10⁸. Beyond that a shifted round comes first (Fukaya, Kannan, Nakatsukasa, Yamamoto and Yanagisawa, 2020).
+     * One round leaves Q orthonormal to ε times the squared condition number, so it is enough only near 1. Two serve up
+     * to 10⁸. Beyond that a shifted round comes first (Fukaya, Kannan, Nakatsukasa, Yamamoto and Yanagisawa, 2020).
      */
     private Contestant byCholesky(Blas blas) {
         Matrix r = lab.matrix(n, n);

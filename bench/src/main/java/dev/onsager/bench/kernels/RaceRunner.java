@@ -5,7 +5,10 @@ import java.nio.file.Path;
 import java.util.List;
 import jdk.incubator.vector.DoubleVector;
 
-/** Times the kernels, all in one JVM as an embedder would run them. It prints what it runs on as lines of text, then each row as JSON. */
+/**
+ * Times the kernels, all in one JVM as an embedder would run them. It prints what it runs on as lines of text, then
+ * each row as JSON.
+ */
 public final class RaceRunner {
     private RaceRunner() {}
 

@@ -31,8 +31,8 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The coupling paper's bounds, for a program of its form. Theorem 1 is Theorem 5 with ψ₁ = ψ₂ = 0. Norms ‖·‖₂,₁ are sums
- * of column norms; {@code docs/mathematics.md} says how the paper's formulas are read.
+ * The coupling paper's bounds, for a program of its form. Theorem 1 is Theorem 5 with ψ₁ = ψ₂ = 0. Norms ‖·‖₂,₁ are
+ * sums of column norms; {@code docs/mathematics.md} says how the paper's formulas are read.
  */
 public final class Theorems {
     /** The r at which Theorem 4 holds with probability 99%. */

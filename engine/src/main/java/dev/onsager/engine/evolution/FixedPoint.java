@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Solves y = F(y) for a saddle update, where the last two unknowns are ln τ and ln α.
  *
  * <p>Anderson acceleration solves most problems in a dozen evaluations. It fails where the plain iteration oscillates,
- * or drifts for millions of steps, as near interpolation or exact recovery. Then the last unknown is held while the others
- * are solved for in the same way, and its own equation is solved in a bracket. The problem is convex in α and in τ, so
- * each residual changes sign once, or never if there is no solution.
+ * or drifts for millions of steps, as near interpolation or exact recovery. Then the last unknown is held while the
+ * others are solved for in the same way, and its own equation is solved in a bracket. The problem is convex in α and in
+ * τ, so each residual changes sign once, or never if there is no solution.
  */
 final class FixedPoint {
     interface Equations {
@@ -84,8 +84,8 @@ final class FixedPoint {
     }
 
     /**
-     * Extrapolates τ and α themselves. In a converging method α falls by a constant factor in each iteration, which is linear
-     * in α but looks like an endless drift in its logarithm.
+     * Extrapolates τ and α themselves. In a converging method α falls by a constant factor in each iteration, which is
+     * linear in α but looks like an endless drift in its logarithm.
      */
     private double @Nullable [] accelerate(double[] start, int free) {
         boolean lastResort = free <= start.length - 2;

@@ -23,10 +23,10 @@ import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the values that a fluctuation of order 1/√n decides. The limit of large n has none, so a mean or an overlap that
- * is 0 by symmetry stays 0 there, while a real run may multiply it by √n, or let it grow step by step. Probe populations
- * put back the fluctuation of just those quantities, with either sign, and are compared with a population that differs
- * in nothing else. Other fluctuations are left out: they fade as n grows, and only blur a threshold.
+ * Finds the values that a fluctuation of order 1/√n decides. The limit of large n has none, so a mean or an overlap
+ * that is 0 by symmetry stays 0 there, while a real run may multiply it by √n, or let it grow step by step. Probe
+ * populations put back the fluctuation of just those quantities, with either sign, and are compared with a population
+ * that differs in nothing else. Other fluctuations are left out: they fade as n grows, and only blur a threshold.
  */
 final class Fluctuations {
     /**
@@ -133,7 +133,9 @@ final class Fluctuations {
         return largest(moves) > MATERIAL * magnitude(scalar) ? MARGIN * Math.abs(moves.getAverage()) : 0;
     }
 
-    /** Why a scalar has no prediction; null if it has one. Entries are of order 1, so beside that a move may be small. */
+    /**
+     * Why a scalar has no prediction; null if it has one. Entries are of order 1, so beside that a move may be small.
+     */
     @Nullable
     String doubt(Node scalar) {
         DoubleSummaryStatistics moves = moves(scalar);
@@ -150,7 +152,9 @@ final class Fluctuations {
                         + " Start with some overlap, or leave out the factor of √n; or read the simulation");
     }
 
-    /** Where the particles' noise decides a value, as in 1/mean, it is the twin's that the moves must be set against. */
+    /**
+     * Where the particles' noise decides a value, as in 1/mean, it is the twin's that the moves must be set against.
+     */
     private double magnitude(Node scalar) {
         return probes.isEmpty() ? 0 : Math.min(Math.abs(values[scalar.id()]), Math.abs(twin[scalar.id()]));
     }
@@ -208,7 +212,9 @@ final class Fluctuations {
         return Double.isFinite(size) ? size : 0;
     }
 
-    /** An orphan is a planted signal, or a start, with which the method's first two operands after it have no overlap. */
+    /**
+     * An orphan is a planted signal, or a start, with which the method's first two operands after it have no overlap.
+     */
     private void findOrphans(Direction direction, double[][] omega, double noise) {
         List<Node> products = plan.products(direction);
         for (int index = 0; index < omega.length; index++) {

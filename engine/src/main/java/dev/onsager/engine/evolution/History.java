@@ -14,14 +14,16 @@ import dev.onsager.kernels.Scratchpad;
  */
 final class History {
     /**
-     * An operand whose remainder is below this share has b = 0 in plain products. Its b would be sampling noise over that
-     * remainder, and in a real run, whose operands differ by more, the noise would not cancel.
+     * An operand whose remainder is below this share has b = 0 in plain products. Its b would be sampling noise over
+     * that remainder, and in a real run, whose operands differ by more, the noise would not cancel.
      */
     private static final double UNWEIGHTED = 1e-8;
 
     final Particles operandSide, resultSide;
     final CoordinateList operands, gaussians, b;
-    /** The Gaussian columns as responses are measured with them: the same, except after a saddle update or in a probe. */
+    /**
+     * The Gaussian columns as responses are measured with them: the same, except after a saddle update or in a probe.
+     */
     final CoordinateList gauges;
     /** The Ω that the process follows: the operands' own, or an imposed one. */
     final CoordinateList omega;

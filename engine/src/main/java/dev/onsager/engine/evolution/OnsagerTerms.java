@@ -12,9 +12,9 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Finds b for debiased products, by least squares on the columns of Ω that the operand depends on. By Lemma 2 the others
- * have b = 0. With those left in, a product that repeats one of the first would trade sampling noise with it, and only one
- * side of that trade would be subtracted.
+ * Finds b for debiased products, by least squares on the columns of Ω that the operand depends on. By Lemma 2 the
+ * others have b = 0. With those left in, a product that repeats one of the first would trade sampling noise with it,
+ * and only one side of that trade would be subtracted.
  */
 final class OnsagerTerms {
     /** The weights of columns that are closer than this are mostly noise. */

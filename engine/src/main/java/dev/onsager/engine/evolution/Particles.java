@@ -62,7 +62,8 @@ final class Particles {
 
     /**
      * A Gaussian column of mean square exactly 1, orthogonal to the constant and to all earlier operands and Gaussian
-     * columns. This matching of moments makes linear programs exact, and keeps noise in b from growing as Σ degenerates.
+     * columns. This matching of moments makes linear programs exact, and keeps noise in b from growing as Σ
+     * degenerates.
      */
     Coordinates matchedGaussian() {
         return pad.unit(span.fresh().size() - 1, Math.sqrt(count()));

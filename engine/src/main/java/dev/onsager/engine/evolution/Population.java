@@ -211,8 +211,8 @@ final class Population implements Interpretation {
      * yₜ = wₜ + gₜ + Σ_{s&lt;t} bₛₜfₛ                       (6a)
      * </pre>
      *
-     * E⟨·, ·⟩ is the mean over the particles, and the program adds gₜ. For a rectangular matrix, the zᵣ and fₛ of the last two
-     * lines are the opposite direction's.
+     * E⟨·, ·⟩ is the mean over the particles, and the program adds gₜ. For a rectangular matrix, the zᵣ and fₛ of the
+     * last two lines are the opposite direction's.
      */
     private Coordinates gaussianProduct(Direction direction, Coordinates f) {
         History own = history(direction), opposite = history(direction.opposite());

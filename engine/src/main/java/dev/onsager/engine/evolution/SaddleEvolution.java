@@ -32,8 +32,8 @@ final class SaddleEvolution implements FixedPoint.Equations {
     private static final double ROUNDING = 1e-13;
 
     /**
-     * The same for later updates, whose α mostly falls until it is rounding error. Their remainders count as new directions
-     * only well above it, or each would add an unknown that is noise.
+     * The same for later updates, whose α mostly falls until it is rounding error. Their remainders count as new
+     * directions only well above it, or each would add an unknown that is noise.
      */
     private static final double LATER_ROUNDING = 1e-11, NEW_DIRECTION = 100;
 
@@ -42,7 +42,8 @@ final class SaddleEvolution implements FixedPoint.Equations {
 
     /**
      * A kinked loss on data far larger than the secant's width shows no slope, as no particle crosses the kink. In the
-     * first iterations a small slope is assumed instead, so that α grows to the data's scale and does not leap far past it.
+     * first iterations a small slope is assumed instead, so that α grows to the data's scale and does not leap far past
+     * it.
      */
     private static final double NO_SLOPE = 1e-12, ASSUMED_SLOPE = 1e-3;
 
@@ -140,7 +141,10 @@ final class SaddleEvolution implements FixedPoint.Equations {
             secant = Math.max(0, own.weight * rise.get() / (2 * width));
         }
 
-        /** Measures the solution from a nearby vector, so that a small remainder does not cancel, and returns their distance. */
+        /**
+         * Measures the solution from a nearby vector, so that a small remainder does not cancel, and returns their
+         * distance.
+         */
         private double measure(Coordinates near, Column nearEntries) {
             Column rest = span().rows().sum(1, solution.get(), -1, nearEntries);
             nearEntries.release();
@@ -178,8 +182,8 @@ final class SaddleEvolution implements FixedPoint.Equations {
         }
 
         /**
-         * Makes later products respond to the new Gaussian column as the solution did. Measured again, the response would
-         * differ by sampling error, and X·v would then miss the kinks on which the solution lies exactly.
+         * Makes later products respond to the new Gaussian column as the solution did. Measured again, the response
+         * would differ by sampling error, and X·v would then miss the kinks on which the solution lies exactly.
          */
         void keepResponse(double slope) {
             Coordinates gauge = opposite.gauges.last();

@@ -17,10 +17,10 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the means that a few particles decide. The populations' spread is no error bar for those: it is 0 if no particle
- * met a rare event, and far too small under a heavy tail. Instead, interval arithmetic bounds how large an entry could
- * be, and one such entry among all the particles is what the mean may be missing. Where that is too much, the mean and
- * all that depends on it are unresolved.
+ * Finds the means that a few particles decide. The populations' spread is no error bar for those: it is 0 if no
+ * particle met a rare event, and far too small under a heavy tail. Instead, interval arithmetic bounds how large an
+ * entry could be, and one such entry among all the particles is what the mean may be missing. Where that is too much,
+ * the mean and all that depends on it are unresolved.
  */
 final class Tails {
     /** The populations that watch more than the means. A prediction has at least this many. */
@@ -29,7 +29,9 @@ final class Tails {
     /** A few particles decide a sum if the largest term is this share of it, and far above a light tail's largest. */
     private static final double DECISIVE = 0.05, LIGHT_TAIL = 100;
 
-    /** A value is unresolved if it may be off by this share of itself, or of 1, which is the size of typical entries. */
+    /**
+     * A value is unresolved if it may be off by this share of itself, or of 1, which is the size of typical entries.
+     */
     private static final double TOO_UNCERTAIN = 0.2;
 
     /** Normal entries are followed this far, which is about 1.75 times as far as the particles go. */

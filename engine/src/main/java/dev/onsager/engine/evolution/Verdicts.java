@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides what to say of each tracked scalar: its value and its error, or why it has none.
  *
- * @param ridged the survey with the ridge, if b needed one; otherwise the same one. The ridge blurs small distances, but
- *     steadies the memory terms of plain products, so each value comes from the survey in which it is more precise
+ * @param ridged the survey with the ridge, if b needed one; otherwise the same one. The ridge blurs small distances,
+ *     but steadies the memory terms of plain products, so each value comes from the survey in which it is more precise
  *
  */
 record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuations) {

@@ -54,7 +54,8 @@ public final class Executor {
     /**
      * Runs a plan once.
      *
-     * @param interpretations makes the interpretation; asked again after a NaN, to repeat the run and watch where that begins
+     * @param interpretations makes the interpretation; asked again after a NaN, to repeat the run and watch where that
+     *     begins
      * @param progress hears the share of the products that is done
      * @param outcome collects the results, before the workspace's memory is returned
      * @throws StepFailure for a numerical failure

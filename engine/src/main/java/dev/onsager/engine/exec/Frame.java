@@ -14,8 +14,8 @@ import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one process, and the entrywise work on them. A scalar is computed only when something needs it, so a mean
- * that is merely tracked costs no pass of its own.
+ * The values of one process, and the entrywise work on them. A scalar is computed only when something needs it, so a
+ * mean that is merely tracked costs no pass of its own.
  */
 final class Frame {
     private final Interpretation interpretation;

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.DoubleSupplier;
 
 /**
- * What draws and products are in one kind of run; the executor does the rest alike for all. Arguments stay the caller's,
- * and results come with one reference.
+ * What draws and products are in one kind of run; the executor does the rest alike for all. Arguments stay the
+ * caller's, and results come with one reference.
  */
 public interface Interpretation {
     /** 1, or 2 when the comparison process runs in lockstep with the method. */

@@ -178,7 +178,10 @@ public final class Jumps {
         return change.other == null ? value : value.minus(rangeOf.apply(change.other));
     }
 
-    /** Across a jump the difference stays as the gap closes. Across a slope or a cusp it shrinks, and at a pole it grows. */
+    /**
+     * Across a jump the difference stays as the gap closes. Across a slope or a cusp it shrinks, and at a pole it
+     * grows.
+     */
     private boolean jumpsAt(double point) {
         double scale = Math.abs(point) < 1e-100 ? 1e-3 : Math.abs(point);
         double left = at(point - 1e-13 * scale), leftError = roundingError();
@@ -188,7 +191,9 @@ public final class Jumps {
         return near > far / 2 && near < 2 * far && near > 50 * rounding;
     }
 
-    /** A generous bound on the error in the latest value, such as that of eˣ − 1 near 0, which does not shrink either. */
+    /**
+     * A generous bound on the error in the latest value, such as that of eˣ − 1 near 0, which does not shrink either.
+     */
     private double roundingError() {
         Map<Node, Range> ranges = new HashMap<>();
         Function<Node, Range> rangeOf =

@@ -13,7 +13,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The Gaussian orthogonal ensemble: symmetric, with independent normal entries whose variance is doubled on the diagonal. */
+/**
+ * The Gaussian orthogonal ensemble: symmetric, with independent normal entries whose variance is doubled on the
+ * diagonal.
+ */
 public record Goe() implements Ensemble {
     @Override
     public boolean symmetric() {
@@ -57,8 +60,8 @@ public record Goe() implements Ensemble {
     }
 
     /**
-     * Definition 2, whose step 1 is {@link Coupling#newDirection}. By Theorem 3 the zₜ are independent standard Gaussian
-     * vectors.
+     * Definition 2, whose step 1 is {@link Coupling#newDirection}. By Theorem 3 the zₜ are independent standard
+     * Gaussian vectors.
      *
      * <pre>
      * zₜ = Aqₜ + ½(A′ₜₜ − ⟨qₜ, Aqₜ⟩)qₜ + Σ_{s&lt;t} (A′ₛₜ − ⟨qₛ, Aqₜ⟩)qₛ     (9a)

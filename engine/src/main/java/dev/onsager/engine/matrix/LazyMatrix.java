@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.function.LongFunction;
 
 /**
- * A random matrix of which only the products asked for exist. Each direction keeps the orthonormal operands U so far and
- * their answers P. An operand Uc + ρu gets Pc + ρp, where {@link Ensemble#lazyAnswer} draws p. That is exactly the law of
- * a stored matrix.
+ * A random matrix of which only the products asked for exist. Each direction keeps the orthonormal operands U so far
+ * and their answers P. An operand Uc + ρu gets Pc + ρp, where {@link Ensemble#lazyAnswer} draws p. That is exactly the
+ * law of a stored matrix.
  */
 public final class LazyMatrix implements Multiplier {
     private record Known(CoordinateQr asked, CoordinateList answers) {}

@@ -6,7 +6,9 @@ import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Entrywise;
 import java.util.List;
 
-/** One way to hold a matrix. To add a way, implement this, name it in {@code Storage} and cost it in {@code Footprint}. */
+/**
+ * One way to hold a matrix. To add a way, implement this, name it in {@code Storage} and cost it in {@code Footprint}.
+ */
 public interface Multiplier {
     /**
      * The products of one pass.
@@ -15,7 +17,9 @@ public interface Multiplier {
      */
     record Products(List<Column> ofColumns, List<Coordinates> ofCoordinates) {}
 
-    /** Multiplies columns, whose references it takes over, and vectors of the span. A lazy matrix takes only the latter. */
+    /**
+     * Multiplies columns, whose references it takes over, and vectors of the span. A lazy matrix takes only the latter.
+     */
     Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates);
 
     /** Multiplies one column, which stays the caller's. */

@@ -60,9 +60,9 @@ final class Schedule {
     }
 
     /**
-     * Adds the first of these nodes, a product, together with the next ones of its direction that do not depend on it. Their
-     * operands move ahead of the batch. So do the means that can, which then share its pass. No product moves past another
-     * of its own matrix, since b is numbered in their order.
+     * Adds the first of these nodes, a product, together with the next ones of its direction that do not depend on it.
+     * Their operands move ahead of the batch. So do the means that can, which then share its pass. No product moves
+     * past another of its own matrix, since b is numbered in their order.
      */
     private void addBatch(Direction direction, List<Node> rest) {
         List<Node> batch = new ArrayList<>(), ahead = new ArrayList<>();

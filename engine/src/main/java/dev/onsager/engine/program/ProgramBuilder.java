@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes down a method: its parameters, matrices, draws and outputs. Nothing is computed here; each call adds to a graph.
- * Every method throws {@link InvalidProgramException} for a mistake.
+ * Writes down a method: its parameters, matrices, draws and outputs. Nothing is computed here; each call adds to a
+ * graph. Every method throws {@link InvalidProgramException} for a mistake.
  */
 public final class ProgramBuilder {
     /** The most entries in a vector. */
@@ -96,7 +96,8 @@ public final class ProgramBuilder {
     }
 
     /**
-     * Uses the caller's symmetric matrix, without copying. It is predicted as a GOE matrix of the same mean square entry.
+     * Uses the caller's symmetric matrix, without copying. It is predicted as a GOE matrix of the same mean square
+     * entry.
      *
      * @param name its name in results
      * @param entries both triangles, in memory that any thread may read while the program runs
@@ -223,7 +224,8 @@ public final class ProgramBuilder {
     }
 
     /**
-     * Appends to a series. A scalar is predicted and simulated; a vector is an iterate, whose coupling error is measured.
+     * Appends to a series. A scalar is predicted and simulated; a vector is an iterate, whose coupling error is
+     * measured.
      *
      * @param name the series
      * @param value a scalar, or a vector as long as the series' others

@@ -4,8 +4,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * One side of a saddle update, given by the inverse of ∇φ + weight·I for a convex φ. It need not be separable. The rules
- * of {@link VectorFunction} hold for it.
+ * One side of a saddle update, given by the inverse of ∇φ + weight·I for a convex φ. It need not be separable. The
+ * rules of {@link VectorFunction} hold for it.
  */
 @FunctionalInterface
 public interface Resolvent {

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
@@ -59,13 +60,8 @@ public final class Rows {
     }
 
     public Column generate(Source source) {
-        return define(new RowOperation(new Column(this)) {
-            @Override
-            int run(Block block) {
-                source.write(block.scratch, block.source.first(), block.strip(results[0]), block.count);
-                return 0;
-            }
-        });
+        return define(
+                (block, out) -> source.write(block.scratch, block.source.first(), block.strip(out[0]), block.count));
     }
 
     public Column constant(double value) {
@@ -73,14 +69,8 @@ public final class Rows {
     }
 
     public Column apply(Entrywise function, Column... arguments) {
-        return define(new RowOperation(new Column(this)) {
-            @Override
-            int run(Block block) {
-                Panel in = block.point(block.in, arguments);
-                function.apply(block.scratch, in, block.strip(results[0]), block.padded());
-                return 0;
-            }
-        });
+        return define((block, out) ->
+                function.apply(block.scratch, block.point(block.in, arguments), block.strip(out[0]), block.padded()));
     }
 
     /** a·x + b·y. */
@@ -94,26 +84,14 @@ public final class Rows {
     }
 
     public Column combine(double constant, Column[] terms, double[] weights) {
-        return define(new RowOperation(new Column(this)) {
-            @Override
-            int run(Block block) {
-                block.point(block.in, terms)
-                        .combine(constant, weights, 0, block.point(block.out, results), block.padded());
-                return 0;
-            }
-        });
+        return define((block, out) -> block.point(block.in, terms)
+                .combine(constant, weights, 0, block.point(block.out, out), block.padded()));
     }
 
     /** The vector that has these coordinates in the basis. */
     public Column combination(Coordinates coordinates) {
         int index = basis.queue(coordinates);
-        return define(new RowOperation(new Column(this)) {
-            @Override
-            int run(Block block) {
-                block.strip(results[0]).copyFrom(block.source.combination(index), block.padded());
-                return 0;
-            }
-        });
+        return define((block, out) -> block.strip(out[0]).copyFrom(block.source.combination(index), block.padded()));
     }
 
     public Dot dot(Column x, Column y) {
@@ -185,7 +163,9 @@ public final class Rows {
         }
     }
 
-    /** Gives memory to the columns that outlive the pass and block buffers to the rest, reusing both as they free up. */
+    /**
+     * Gives memory to the columns that outlive the pass and block buffers to the rest, reusing both as they free up.
+     */
     private Deque<MemorySegment> place() {
         Deque<MemorySegment> freed = new ArrayDeque<>();
         Deque<Integer> freeSlots = new ArrayDeque<>();
@@ -270,9 +250,17 @@ public final class Rows {
         return reduction;
     }
 
-    private Column define(RowOperation operation) {
-        queue.add(operation);
-        return operation.results[0];
+    /** Queues work that writes one new column. */
+    private Column define(BiConsumer<Block, Column[]> work) {
+        Column column = new Column(this);
+        queue.add(new RowOperation(column) {
+            @Override
+            int run(Block block) {
+                work.accept(block, results);
+                return 0;
+            }
+        });
+        return column;
     }
 
     private MemorySegment borrow() {

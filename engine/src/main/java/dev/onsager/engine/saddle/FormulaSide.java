@@ -159,8 +159,8 @@ public final class FormulaSide implements ConvexSide {
     }
 
     /**
-     * On a kink the slope is whatever the equation needs, which is (m − s)/b. That cancels when b is small, so it is held
-     * between the slopes on either side of s, which agree wherever there is no kink.
+     * On a kink the slope is whatever the equation needs, which is (m − s)/b. That cancels when b is small, so it is
+     * held between the slopes on either side of s, which agree wherever there is no kink.
      */
     private Column subgradient(Column s, Column m, double b) {
         Kink around;
@@ -176,7 +176,9 @@ public final class FormulaSide implements ConvexSide {
         }
     }
 
-    /** Moves a bound to a kink where the root lies on its far side. Both move where it is the root, which is then exact. */
+    /**
+     * Moves a bound to a kink where the root lies on its far side. Both move where it is the root, which is then exact.
+     */
     private void narrow(ColumnVariable bound, Entrywise tighter, Column place, Column leftSide, Column m) {
         try (var beyond = new ColumnVariable(leftSide);
                 var moved = new ColumnVariable(rows.apply(tighter, bound.get(), place))) {

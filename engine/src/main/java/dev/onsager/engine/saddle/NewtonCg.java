@@ -17,12 +17,14 @@ final class NewtonCg {
     private static final double TOLERANCE = 1e-8;
 
     /**
-     * On separable data the gradient vanishes while v keeps growing, and the curvature fades with it. Once that has fallen
-     * to the first share, the last step must be small too. At the second, rounding would make up a minimum.
+     * On separable data the gradient vanishes while v keeps growing, and the curvature fades with it. Once that has
+     * fallen to the first share, the last step must be small too. At the second, rounding would make up a minimum.
      */
     private static final double FADED = 1e-3, VANISHED = 1e-12;
 
-    /** A weak penalty needs a smaller gradient for the same precision, down to a faint one. Both are shares of the loss. */
+    /**
+     * A weak penalty needs a smaller gradient for the same precision, down to a faint one. Both are shares of the loss.
+     */
     private static final double WEAK = 1e-3, FAINT = 1e-6;
 
     /** The relative error of a product, which is largest on a lazy matrix. */

@@ -7,8 +7,8 @@ import dev.onsager.engine.rows.ColumnVariable;
 
 /**
  * Solves a saddle update from its resolvents alone, by Chambolle and Pock's primal–dual step. The step is reflected and
- * anchored after Halpern, and restarted with a new balance between the sides (Lu and Yang, 2024), which makes it converge
- * linearly on problems with kinks without knowing their curvature.
+ * anchored after Halpern, and restarted with a new balance between the sides (Lu and Yang, 2024), which makes it
+ * converge linearly on problems with kinks without knowing their curvature.
  */
 final class PrimalDual {
     /** The last step, relative to the solution, in the method's own norm. */

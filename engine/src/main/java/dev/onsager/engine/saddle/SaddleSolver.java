@@ -42,8 +42,9 @@ public final class SaddleSolver {
     }
 
     /**
-     * A minimum is unique only if the rows and columns that hold it in place are at least as many as its entries. One holds
-     * it if its function curves there, or has a kink whose range of slopes contains the needed one with room on both sides.
+     * A minimum is unique only if the rows and columns that hold it in place are at least as many as its entries. One
+     * holds it if its function curves there, or has a kink whose range of slopes contains the needed one with room on
+     * both sides.
      */
     private void requireUnique(FormulaSide loss, FormulaSide penalty) {
         try (var point = new ColumnVariable(x.times(v.get()));

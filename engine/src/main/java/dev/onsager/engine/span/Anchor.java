@@ -7,8 +7,8 @@ import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Scratchpad;
 
 /**
- * An earlier operand of a converging method, whose coordinates are known. The next operand is almost in the span, but its
- * difference from this one is not, and so is resolved in one pass where the operand itself would take two.
+ * An earlier operand of a converging method, whose coordinates are known. The next operand is almost in the span, but
+ * its difference from this one is not, and so is resolved in one pass where the operand itself would take two.
  */
 final class Anchor {
     /** An operand becomes the anchor once its new part is below this share of it. */

@@ -16,12 +16,12 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * The span of the long vectors that a run has met, on the kernels' {@link GrowingQr}. It turns a vector into coordinates
- * and back. The lazy matrix, the coupling and the state evolution are then algebra on short vectors, and nothing that lies
- * in the span is stored twice.
+ * The span of the long vectors that a run has met, on the kernels' {@link GrowingQr}. It turns a vector into
+ * coordinates and back. The lazy matrix, the coupling and the state evolution are then algebra on short vectors, and
+ * nothing that lies in the span is stored twice.
  *
- * <p>Its methods take over one reference to each column that they are given, so that a vector which nobody else holds is
- * written to memory only inside the span.
+ * <p>Its methods take over one reference to each column that they are given, so that a vector which nobody else holds
+ * is written to memory only inside the span.
  */
 public final class Span {
     /** A span that takes operands no more often than this keeps no anchors, which cost a large run a column each. */
@@ -92,8 +92,8 @@ public final class Span {
     }
 
     /**
-     * As {@link #realise}, for a vector that lies mostly along the newest directions. Their second projection is still due,
-     * so this may take a pass.
+     * As {@link #realise}, for a vector that lies mostly along the newest directions. Their second projection is still
+     * due, so this may take a pass.
      */
     public Column realiseExactly(Coordinates coordinates) {
         if (settled < rows.basis().rank()) {
@@ -136,7 +136,9 @@ public final class Span {
         return coordinates;
     }
 
-    /** Each {@code width} vectors are an operand and its differences, whose rounding errors are on the operand's scale. */
+    /**
+     * Each {@code width} vectors are an operand and its differences, whose rounding errors are on the operand's scale.
+     */
     private List<Coordinates> absorbFromAnchors(List<Column> vectors, int width) {
         boolean anchored = ++absorbed > SHORT_RUN;
         List<Dot> squares = new ArrayList<>();

@@ -18,7 +18,8 @@ import java.util.Locale;
 /**
  * How a trial holds its matrices, and the memory that takes.
  *
- * @param keptGaussians how many of a lazy matrix's Gaussian columns each span stores; it generates the others in each pass
+ * @param keptGaussians how many of a lazy matrix's Gaussian columns each span stores; it generates the others in each
+ *     pass
  */
 public record Footprint(Plan plan, int processes, Storage storage, int keptGaussians) {
     /** Gaussian columns are stored while they leave this share of the memory free. */
@@ -29,7 +30,9 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
     /** Nanoseconds to generate a stored entry and to read it, fitted to the benchmarks' storage grid. */
     private static final double GENERATE = 0.6, READ = 0.1;
 
-    /** A lazy matrix's k products take k² times: a constant, this for each row and column, and this for each product. */
+    /**
+     * A lazy matrix's k products take k² times: a constant, this for each row and column, and this for each product.
+     */
     private static final double LAZY = 120, LAZY_LENGTH = 0.1, LAZY_PRODUCT = 0.3;
 
     /** The fastest allowed way that fits in {@code limit} bytes. */

@@ -82,7 +82,9 @@ class PassesTest {
         }
     }
 
-    /** A step may allocate a few small objects. Arrays of coordinates would take 8 bytes more for each earlier product. */
+    /**
+     * A step may allocate a few small objects. Arrays of coordinates would take 8 bytes more for each earlier product.
+     */
     @ParameterizedTest
     @EnumSource(names = {"PREDICT", "COUPLE"})
     void aWarmStepAllocatesNothingThatGrows(Run run) {

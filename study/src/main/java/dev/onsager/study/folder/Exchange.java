@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /**
  * Swaps a folder's files for staged ones, all or none. The new list of receipts is written first, under another name,
- * and renaming it ends the swap. Until then the old files are only set aside, so a swap that failed or was killed can be
- * undone.
+ * and renaming it ends the swap. Until then the old files are only set aside, so a swap that failed or was killed can
+ * be undone.
  */
 final class Exchange {
     final Path staging;

@@ -20,11 +20,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Keeps other writers out of a folder. A writer first leaves a file of its own, its claim, and then gives way if it finds
- * that of another living process. Of two that start together, at least one sees the other, with or without file locks.
+ * Keeps other writers out of a folder. A writer first leaves a file of its own, its claim, and then gives way if it
+ * finds that of another living process. Of two that start together, at least one sees the other, with or without file
+ * locks.
  *
- * <p>File locks only serve to tell that a claim's process has died: the system then lets go of its lock. Where there are
- * none, the claim names its machine, and a later writer on that machine looks for the process.
+ * <p>File locks only serve to tell that a claim's process has died: the system then lets go of its lock. Where there
+ * are none, the claim names its machine, and a later writer on that machine looks for the process.
  */
 final class FolderLock implements Closeable {
     private static final Pattern CLAIM = Pattern.compile("writer-(\\d{1,18})-\\d+");

@@ -193,8 +193,10 @@ final class ArithmeticLoops {
             s2 = fma(load(xMemory, i + 2 * BYTES), load(yMemory, i + 2 * BYTES), s2);
             s3 = fma(load(xMemory, i + 3 * BYTES), load(yMemory, i + 3 * BYTES), s3);
         }
+        // No helpers here, since C2 does not inline them where the profile says that a loop is rare.
         for (; i < bytes; i += BYTES) {
-            s0 = fma(load(xMemory, i & -BYTES), load(yMemory, i), s0);
+            DoubleVector xs = DoubleVector.fromMemorySegment(D, xMemory, i & -BYTES, ORDER);
+            s0 = xs.mul(DoubleVector.fromMemorySegment(D, yMemory, i, ORDER)).add(s0);
         }
         return Lanes.sum(DoubleVector.zero(D).add(s0).add(s1).add(s2).add(s3));
     }

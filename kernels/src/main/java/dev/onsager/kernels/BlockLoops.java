@@ -117,6 +117,20 @@ final class BlockLoops {
         return Lanes.sum(total);
     }
 
+    /** Writes the sum of squares of each row to the column after the block, whose rows are whole vectors. */
+    static void rowSquares(Tile a, int rows, int columns) {
+        MemorySegment memory = offHeap(a.segment);
+        for (long row = a.offset; row < a.offset + rows * 8L; row += a.vectorBytes) {
+            DoubleVector sum = DoubleVector.zero(D);
+            long end = row + columns * a.stride;
+            for (long at = row; at < end; at += a.stride) {
+                DoubleVector x = DoubleVector.fromMemorySegment(D, memory, at, ORDER);
+                sum = x.mul(x).add(sum);
+            }
+            DoubleVector.zero(D).add(sum).intoMemorySegment(memory, end, ORDER);
+        }
+    }
+
     /** y += α·x, for the first columns of two tiles whose rows are whole vectors. */
     static void addMultiple(double alpha, Tile x, Tile y, int rows) {
         MemorySegment from = offHeap(x.segment), to = offHeap(y.segment);

@@ -11,7 +11,8 @@ import java.util.function.Function;
 /**
  * Left-looking Cholesky on the lower triangle of a tile, a panel of columns at a time. A matrix product brings the
  * panel up to date. Its square top is factored in scratch memory, and the rows below are solved with that factor.
- * Nothing of a panel is written before all its pivots are known to be good.
+ * Nothing of a panel is written before all its pivots are known to be good, nor a row that is too long to be multiplied
+ * back.
  */
 final class CholeskyJob implements Workers.Task {
     static final Function<Workers, CholeskyJob> OF_WORKERS = CholeskyJob::new;
@@ -27,7 +28,7 @@ final class CholeskyJob implements Workers.Task {
     private final Workers workers;
     private final GemmJob gemm;
     private final Buffers[] buffers;
-    private final WorkMatrix topMemory, spare;
+    private final WorkMatrix topMemory, spare, rowMemory;
     private final Tile a = new Tile(), top = new Tile(), left = new Tile(), right = new Tile(), out = new Tile();
 
     /**
@@ -46,6 +47,12 @@ final class CholeskyJob implements Workers.Task {
 
     private double failedPivot;
 
+    /** For each block of rows below the panel's top, its first row that is too long for its diagonal entry, or −1. */
+    private int[] tooLong = {};
+
+    /** The row that may be too long, since it has been saved; or −1. */
+    private int savedRow;
+
     /** One thread's buffers. */
     private record Buffers(WorkMatrix rows, Tile source, Tile factor, Triangular solver) {}
 
@@ -54,6 +61,7 @@ final class CholeskyJob implements Workers.Task {
         gemm = workers.state(GemmJob.OF_WORKERS);
         topMemory = new WorkMatrix(workers);
         spare = new WorkMatrix(workers);
+        rowMemory = new WorkMatrix(workers);
         buffers = new Buffers[workers.threads()];
         Arrays.setAll(buffers, _ -> new Buffers(new WorkMatrix(workers), new Tile(), new Tile(), new Triangular()));
     }
@@ -61,8 +69,19 @@ final class CholeskyJob implements Workers.Task {
     /** Returns the rank. */
     int factor(Matrix matrix, Triangle triangle, double zeroTolerance) {
         a.asLower(matrix, triangle);
+        savedRow = -1;
         if (!factor(Math.toIntExact(matrix.rows()), zeroTolerance)) {
             restore();
+            // The factorisation must fail at a row that is too long, and may do so sooner.
+            while (failed < 0) {
+                savedRow = firstTooLong();
+                Tile saved = rowMemory.tile(savedRow + 1L, 1);
+                Blocks.copy(left.at(a, savedRow, 0).transpose(), saved, savedRow + 1, 1);
+                var _ = factor(savedRow + 1, zeroTolerance);
+                restore();
+                Blocks.copy(saved, left.at(a, savedRow, 0).transpose(), savedRow + 1, 1);
+            }
+
             throw failedPivot == 0 && tolerance != DEFINITE
                     ? new PivotException(failed, "the pivot is 0 but its column is not, so the matrix is indefinite")
                     : Cholesky.badPivot(failed, failedPivot);
@@ -73,6 +92,7 @@ final class CholeskyJob implements Workers.Task {
     /** Tells whether a scratch matrix is positive definite. If it is not, its contents are lost. */
     boolean factorIfDefinite(Tile matrix, int order) {
         a.at(matrix, 0, 0);
+        savedRow = -1;
         return factor(order, DEFINITE);
     }
 
@@ -81,8 +101,10 @@ final class CholeskyJob implements Workers.Task {
         tolerance = zeroTolerance;
         failed = -1;
         for (int i = 0; size > PANEL && i < buffers.length; i++) {
-            var _ = buffers[i].rows.tile(ROWS, PANEL);
+            var _ = buffers[i].rows.tile(ROWS, PANEL + 1);
         }
+        tooLong = tooLong.length > size / ROWS ? tooLong : new int[size / ROWS + 1];
+        Arrays.fill(tooLong, 0, size / ROWS + 1, -1);
         for (first = 0; first < size; first += PANEL) {
             width = Math.min(PANEL, size - first);
             int rankBefore = rank, below = size - first - width;
@@ -100,6 +122,10 @@ final class CholeskyJob implements Workers.Task {
             if (below > 0) {
                 addEarlierColumns(-1, first + width, below, out.at(a, (long) first + width, first), GemmJob.Part.ALL);
                 workers.run(Math.ceilDiv(below, ROWS), workers.canShare(a.segment), this);
+                if (firstTooLong() >= 0) {
+                    first += PANEL;
+                    return false;
+                }
             }
         }
         return true;
@@ -208,11 +234,31 @@ final class CholeskyJob implements Workers.Task {
     public void run(int index, int worker) {
         Buffers own = buffers[worker];
         int row = first + width + index * ROWS, rows = Math.min(ROWS, size - row);
-        Blocks.copy(solve(own, own.source.at(a, row, first), rows), own.source, rows, width);
+        Tile x = solve(own, own.source.at(a, row, first), rows);
+        BlockLoops.rowSquares(x, Blocks.padded(rows), width);
+        for (int i = 0; i < rows; i++) {
+            // The squares of a whole row of the factor add up to its diagonal entry.
+            double diagonal = a.get((long) row + i, (long) row + i);
+            if (row + i != savedRow
+                    && !(x.get(i, width) / 2 <= diagonal + Double.MIN_NORMAL && diagonal <= Double.MAX_VALUE)) {
+                tooLong[index] = row + i;
+                return;
+            }
+        }
+        Blocks.copy(x, own.source, rows, width);
+    }
+
+    private int firstTooLong() {
+        for (int block = 0; block <= size / ROWS; block++) {
+            if (tooLong[block] >= 0) {
+                return tooLong[block];
+            }
+        }
+        return -1;
     }
 
     private Tile solve(Buffers own, Tile source, int rows) {
-        Tile x = own.rows.tile(ROWS, PANEL);
+        Tile x = own.rows.tile(ROWS, PANEL + 1);
         Blocks.copy(source, x, rows, width);
         own.solver.solveRight(
                 x, Blocks.padded(rows), width, own.factor.at(top, 0, 0).transpose());
@@ -244,22 +290,27 @@ final class CholeskyJob implements Workers.Task {
     /** Replaces the finished panels by their part of LLᵀ, from the last to the first. */
     private void restore() {
         width = PANEL;
-        for (first -= PANEL; first >= 0; first -= PANEL) {
+        boolean latest = true;
+        for (first -= PANEL; first >= 0; first -= PANEL, latest = false) {
             top.at(topMemory.tile(PANEL, PANEL), 0, 0);
             Blocks.zero(top, PANEL, PANEL);
             Blocks.copyLower(left.at(a, first, first), top, PANEL);
-            for (int row = first; row < size; row += PANEL) {
-                int rows = Math.min(PANEL, size - row);
-                Tile product = spare.tile(PANEL, PANEL), factor = row == first ? top : left.at(a, row, first);
-                gemm.multiply(
-                        1, factor, right.at(top, 0, 0).transpose(), 0, product, rows, PANEL, PANEL, GemmJob.Part.ALL);
-                addEarlierColumns(1, row, rows, product, GemmJob.Part.ALL);
-                if (row == first) {
-                    Blocks.copyLower(product, out.at(a, row, first), PANEL);
+            Blocks.copyLower(multiplyBack(top, first, PANEL), out.at(a, first, first), PANEL);
+            for (int row = first + PANEL, block = 0; row < size; row += ROWS, block++) {
+                int rows = Math.min(ROWS, size - row);
+                if (latest && tooLong[block] >= 0) {
+                    addEarlierColumns(1, row, rows, out.at(a, row, first), GemmJob.Part.ALL);
                 } else {
-                    Blocks.copy(product, out.at(a, row, first), rows, PANEL);
+                    Blocks.copy(multiplyBack(left.at(a, row, first), row, rows), out.at(a, row, first), rows, PANEL);
                 }
             }
         }
+    }
+
+    private Tile multiplyBack(Tile factor, int row, int rows) {
+        Tile product = spare.tile(PANEL, PANEL);
+        gemm.multiply(1, factor, right.at(top, 0, 0).transpose(), 0, product, rows, PANEL, PANEL, GemmJob.Part.ALL);
+        addEarlierColumns(1, row, rows, product, GemmJob.Part.ALL);
+        return product;
     }
 }

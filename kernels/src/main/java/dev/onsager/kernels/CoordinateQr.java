@@ -1,5 +1,6 @@
 package dev.onsager.kernels;
 
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -52,6 +53,9 @@ public final class CoordinateQr {
      * @throws PivotException if it holds NaN or an infinity; only {@code truncate(0)} is of use after that
      */
     public boolean append(Coordinates column, double negligible) {
+        if (!(negligible >= 0 && negligible < 1)) {
+            throw new IllegalArgumentException("negligible must be in [0, 1), not " + negligible);
+        }
         synchronized (pad.workers) {
             GramSchmidtJob job = pad.workers.state(GramSchmidtJob.OF_WORKERS);
             q.add(column);
@@ -67,7 +71,7 @@ public final class CoordinateQr {
      * @param index from 0
      */
     public double pivot(int index) {
-        return isNew(index) ? r.get(index).last() : 0;
+        return isNew(Objects.checkIndex(index, size())) ? r.get(index).last() : 0;
     }
 
     /**
@@ -77,6 +81,7 @@ public final class CoordinateQr {
      * @param count how many of the first columns take part
      */
     public Coordinates leastSquares(Coordinates b, int count) {
+        Objects.checkIndex(count, size() + 1);
         for (; columnsSeen < count; columnsSeen++) {
             if (isNew(columnsSeen)) {
                 independent.add(r.get(columnsSeen));

@@ -96,8 +96,11 @@ final class GramSchmidtJob {
             sums = pass.run(qr.parallel);
         }
         for (int j = 0; j < width; j++) {
-            floors[j] = Math.max(
-                    floors[j], negligible * Math.sqrt(sums[early * height + diagonal(j)]) * total[diagonal(j)]);
+            double length = Math.sqrt(sums[early * height + diagonal(j)]) * total[diagonal(j)];
+            if (Double.isInfinite(length)) {
+                throw new PivotException(qr.columns.slot(first + j), "its length overflows");
+            }
+            floors[j] = Math.max(floors[j], negligible * length);
         }
         // Every few rounds settle one more column at the least.
         for (int round = 0; round < 8 * width + 8; round++, early = 0) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
 
 /**
  * An orthonormal basis Q of long vectors that grows as they arrive, by blocked Gram–Schmidt on packed off-heap panels.
@@ -68,7 +69,9 @@ public final class GrowingQr {
         columns = new PackedColumns(workers, pad.allocator, shape.rows, shape.written + shape.generated, shape.slots());
         queued = new CoordinateList(pad);
         state = new Factorisation(columns, new RaggedColumns(pad.allocator));
-        state.parallel = true;
+        try (var _ = pad.scope()) {
+            state.parallel = workers.canShare(pad.zeros(1).entries());
+        }
         storedSources = shape.stored >= shape.generated ? Integer.MAX_VALUE : shape.stored;
     }
 
@@ -176,17 +179,19 @@ public final class GrowingQr {
      * @throws PivotException if a vector holds NaN or an infinity
      */
     public List<Coordinates> append(Matrix a) {
-        return append(reading(a), Math.toIntExact(a.columns()), _ -> 0, List.of());
+        return touching(a, () -> append(reading(a), Math.toIntExact(a.columns()), _ -> 0, List.of()));
     }
 
     /**
      * Measures the columns of a matrix.
      *
      * @param a the vectors
-     * @return for each vector x, Qᵀx followed by xᵀx
+     * @return for each vector x, Qᵀx
      */
     public List<Coordinates> project(Matrix a) {
-        return project(reading(a), Math.toIntExact(a.columns()));
+        return touching(a, () -> project(reading(a), Math.toIntExact(a.columns()))).stream()
+                .map(found -> found.slice(0, rank()))
+                .toList();
     }
 
     /**
@@ -198,12 +203,16 @@ public final class GrowingQr {
     public void combine(List<Coordinates> coordinates, Matrix out) {
         Checks.shape("out", out, columns.rows(), coordinates.size());
         int[] places = coordinates.stream().mapToInt(this::queue).toArray();
-        run(block -> {
+        RowBlock.Work writing = block -> {
             for (int j = 0; j < places.length; j++) {
                 new Strip()
                         .at(out.segment(), out.index(block.first(), j))
                         .copyFrom(block.combination(places[j]), block.count());
             }
+        };
+        var _ = touching(out, () -> {
+            run(writing);
+            return List.of();
         });
     }
 
@@ -214,6 +223,17 @@ public final class GrowingQr {
      */
     public void truncate(int rank) {
         state.truncate(Objects.checkIndex(rank, rank() + 1));
+    }
+
+    /** A pass over a confined matrix stays on the calling thread. */
+    private List<Coordinates> touching(Matrix a, Supplier<List<Coordinates>> pass) {
+        boolean usual = state.parallel;
+        state.parallel &= workers.canShare(a.segment());
+        try {
+            return pass.get();
+        } finally {
+            state.parallel = usual;
+        }
     }
 
     private RowBlock.Work reading(Matrix a) {

@@ -57,7 +57,7 @@ final class MultiplyLoops {
                 DoubleVector s00 = zero, s01 = zero, s02 = zero, s03 = zero;
                 DoubleVector s10 = zero, s11 = zero, s12 = zero, s13 = zero;
                 DoubleVector s20 = zero, s21 = zero, s22 = zero, s23 = zero;
-                for (long i = 0, k = 0; i < aBytes; i += aStep, k += bStep) {
+                for (long i = 0, k = 0; k < bBytes; i += aStep, k += bStep) {
                     DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
                     DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                     DoubleVector x2 = DoubleVector.fromMemorySegment(D, a2, i, ORDER);
@@ -139,7 +139,7 @@ final class MultiplyLoops {
                 DoubleVector zero = DoubleVector.zero(D), factor = DoubleVector.broadcast(D, alpha);
                 DoubleVector s00 = zero, s01 = zero, s02 = zero, s03 = zero;
                 DoubleVector s10 = zero, s11 = zero, s12 = zero, s13 = zero;
-                for (long i = 0, k = 0; i < aBytes; i += aStep, k += bStep) {
+                for (long i = 0, k = 0; k < bBytes; i += aStep, k += bStep) {
                     DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, i, ORDER);
                     DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, i, ORDER);
                     DoubleVector w0 = DoubleVector.broadcast(D, b0.get(JAVA_DOUBLE_UNALIGNED, k));

@@ -51,8 +51,8 @@ public final class Scratchpad {
      * Creates an empty scratchpad.
      *
      * @param workers the threads and working space for everything made from it
-     * @param allocator gives off-heap memory that those threads may use, and may be called from them; it need not be
-     *     zeroed
+     * @param allocator gives off-heap memory and may be called from those threads, unless it is confined; it need not
+     *     be zeroed
      */
     public Scratchpad(Workers workers, SegmentAllocator allocator) {
         this.workers = workers;

@@ -10,8 +10,11 @@ final class SecularEquation {
     /** Three or four are usual; bisection alone would take about 80. */
     private static final int MAX_STEPS = 300;
 
-    /** Steps converge quadratically, so after one this small, as a share of the offset, the error is below rounding. */
-    private static final double FINAL_STEP = 0x1p-28;
+    /**
+     * A step this small, as a share of the offset, is the last. Among clustered poles, steps converge too slowly to
+     * stop sooner.
+     */
+    private static final double FINAL_STEP = 0x1p-50;
 
     private final SecularLoops.Poles poles = new SecularLoops.Poles();
     private final SecularLoops.Points roots = new SecularLoops.Points(), trials = new SecularLoops.Points();

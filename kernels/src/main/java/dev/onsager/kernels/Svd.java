@@ -18,6 +18,7 @@ public final class Svd {
      * @param values overwritten with σ, in descending order; off-heap
      * @param v overwritten with V: a row for each column of A, and an orthonormal column for each value
      * @throws PivotException if A holds NaN or an infinity
+     * @throws ArithmeticException if A's norm overflows
      */
     public static void decompose(Workers workers, Matrix a, Matrix u, MemorySegment values, Matrix v) {
         long count = Math.min(a.rows(), a.columns());

@@ -19,6 +19,7 @@ public final class SymmetricEigen {
      * @param values overwritten with λ, in ascending order; off-heap
      * @param vectors overwritten with V, whose columns are orthonormal
      * @throws PivotException if the triangle holds NaN or an infinity
+     * @throws ArithmeticException if A's norm overflows
      */
     public static void decompose(Workers workers, Matrix a, Triangle triangle, MemorySegment values, Matrix vectors) {
         check(a, values);
@@ -38,6 +39,7 @@ public final class SymmetricEigen {
      * @param triangle the half that holds it
      * @param values overwritten with the eigenvalues, in ascending order; off-heap
      * @throws PivotException if the triangle holds NaN or an infinity
+     * @throws ArithmeticException if A's norm overflows
      */
     public static void eigenvalues(Workers workers, Matrix a, Triangle triangle, MemorySegment values) {
         check(a, values);

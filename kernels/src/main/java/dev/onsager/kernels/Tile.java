@@ -51,7 +51,10 @@ final class Tile extends Entries implements Triangular.Factor {
     /** The lower triangle of the result is the given triangle of the matrix. */
     Tile asLower(Matrix matrix, Triangle triangle) {
         at(matrix, 0, 0);
-        return triangle == Triangle.LOWER ? this : transpose();
+        return switch (triangle) {
+            case LOWER -> this;
+            case UPPER -> transpose();
+        };
     }
 
     boolean isTransposed() {

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CholeskyTest extends KernelFixture {
     @ParameterizedTest
@@ -185,5 +186,33 @@ class CholeskyTest extends KernelFixture {
             assertResidual("LLᵀ", l.times(l.transpose()), a, a.norm());
         }
         assertThat(factored).isGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {Double.NaN, Double.POSITIVE_INFINITY, 1e20, 5})
+    void oneBadEntryOfALargeMatrixSpoilsNoOther(double bad) {
+        int n = 700;
+        // The row and column of the bad entry, and the first bad pivot, which in the last case is an earlier one.
+        for (int[] place : new int[][] {{699, 0, 699}, {400, 300, 400}, {650, 300, 650}, {650, 7, 600}}) {
+            Dense a = Dense.of(
+                    n,
+                    n,
+                    (i, j) -> Math.max(i, j) == place[0] && Math.min(i, j) == place[1]
+                            ? bad
+                            : i == j ? 2 : place[2] == 600 && i + j == 1199 && Math.abs(i - j) == 1 ? 3 : 0.3);
+            for (Triangle triangle : Triangle.values()) {
+                Matrix refused = view(a);
+                assertThatExceptionOfType(PivotException.class)
+                        .isThrownBy(() -> Cholesky.factor(workers, refused, triangle))
+                        .matches(e -> e.index() == place[2]);
+                Dense change = Dense.of(
+                        n,
+                        n,
+                        (i, j) -> Double.compare(refused.get(i, j), a.get(i, j)) == 0
+                                ? 0
+                                : refused.get(i, j) - a.get(i, j));
+                assertResidual("the refused matrix", change, change.times(0), 2 + 0.3 * n);
+            }
+        }
     }
 }

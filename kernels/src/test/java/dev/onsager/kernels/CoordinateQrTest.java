@@ -1,6 +1,9 @@
 package dev.onsager.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
@@ -106,5 +109,17 @@ class CoordinateQrTest extends KernelFixture {
 
     private static Dense dense(Coordinates vector, int rows) {
         return Dense.of(rows, 1, (i, _) -> vector.get(i));
+    }
+
+    @Test
+    void argumentsOutOfRangeAreRefused() {
+        CoordinateQr qr = new CoordinateQr(pad);
+        assertThat(qr.append(pad.of(1, 0), 0)).isTrue();
+        assertThatIndexOutOfBoundsException().isThrownBy(() -> qr.leastSquares(pad.of(1, 2), 2));
+        assertThatIndexOutOfBoundsException().isThrownBy(() -> qr.pivot(1));
+        assertThatIllegalArgumentException().isThrownBy(() -> qr.append(pad.of(1, 1), Double.NaN));
+        assertThatExceptionOfType(PivotException.class)
+                .isThrownBy(() -> qr.append(pad.of(1.7e308, 1.7e308), 0))
+                .withMessageContaining("overflows");
     }
 }

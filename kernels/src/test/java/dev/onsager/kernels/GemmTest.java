@@ -40,4 +40,30 @@ class GemmTest extends KernelFixture {
             assertGapsUntouched(out);
         }
     }
+
+    /** With a leading dimension of 1, a matrix and its transpose have the same strides. */
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void multipliesMatricesOfOneRowThatHaveNoGaps(boolean transposeA, boolean transposeB) {
+        int[] sides = {1, 4, 9, 70};
+        for (int shape = 0; shape < 64; shape++) {
+            Dense a = gaussian(sides[shape % 4], sides[shape / 16]),
+                    b = gaussian(sides[shape / 16], sides[shape / 4 % 4]);
+            Matrix out = Matrix.allocate(arena, a.rows(), b.columns());
+            Gemm.multiply(
+                    workers,
+                    1,
+                    tight(transposeA ? a.transpose() : a),
+                    transposeA,
+                    tight(transposeB ? b.transpose() : b),
+                    transposeB,
+                    0,
+                    out);
+            assertResidual("AB", Dense.of(out), a.times(b), a.norm() * b.norm());
+        }
+    }
+
+    private Matrix tight(Dense a) {
+        return Matrix.copyOf(arena, a.rows(), a.columns(), a.entries());
+    }
 }

@@ -3,6 +3,7 @@ package dev.onsager.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -78,14 +79,10 @@ class GrowingQrTest extends KernelFixture {
         Dense before = settledBasis(qr, 300);
         qr.truncate(3);
         List<Coordinates> out = qr.project(view(x));
-        Dense q = Dense.of(300, 3, before::get), squares = x.transpose().times(x);
+        Dense q = Dense.of(300, 3, before::get);
         assertThat(qr.rank()).isEqualTo(3);
         assertResidual("Qᵀx", dense(out, 3), q.transpose().times(x), x.norm());
-        assertResidual(
-                "xᵀx",
-                Dense.of(1, 2, (_, j) -> out.get(j).last()),
-                Dense.of(1, 2, (_, j) -> squares.get(j, j)),
-                squares.norm());
+        assertThat(out).allMatch(coordinates -> coordinates.size() == 3);
     }
 
     @Test
@@ -152,5 +149,19 @@ class GrowingQrTest extends KernelFixture {
 
     private static Dense dense(List<Coordinates> columns, int rows) {
         return Dense.of(rows, columns.size(), (i, j) -> columns.get(j).get(i));
+    }
+
+    @Test
+    void confinedMemoryWorksOnTheCallingThread() {
+        Dense a = gaussian(4097, 2);
+        try (Arena confined = Arena.ofConfined()) {
+            for (Arena own : List.of(arena, confined)) {
+                GrowingQr qr = new GrowingQr(new Scratchpad(workers, own), new GrowingQr.Shape(4097, 2, 0, 0));
+                Matrix in = Matrix.copyOf(confined, 4097, 2, a.entries()), out = Matrix.allocate(confined, 4097, 2);
+                assertThat(qr.append(in)).hasSize(2);
+                qr.combine(qr.project(in), out);
+                assertResidual("QQᵀA", Dense.of(out), a, a.norm());
+            }
+        }
     }
 }

@@ -76,6 +76,14 @@ class SpectrumTest extends KernelFixture {
                     : random.nextGaussian() * Math.pow(10, -decades * random.nextDouble());
             assertBand(20 + trial, entry, entry);
         }
+        for (int n : new int[] {44, 89, 131, 173}) {
+            assertSvd(Dense.of(
+                    n,
+                    n,
+                    (i, j) -> i == j
+                            ? Math.abs(i % 21 - 10)
+                            : Math.abs(i - j) > 1 ? 0 : Math.max(i, j) % 21 == 0 ? 1e-10 : 1));
+        }
         assertBand(90, i -> Math.pow(10, -i), i -> Math.pow(10, -i));
         assertBand(90, i -> Math.pow(10, i), i -> Math.pow(10, i));
     }

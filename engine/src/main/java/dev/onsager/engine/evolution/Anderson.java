@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hipparchus.util.MathArrays;
 
-/**
- * Anderson acceleration of a fixed-point iteration y → F(y): the combination of recent steps with the least residual.
- */
+/** Anderson acceleration of an iteration y → F(y): the combination of recent steps with the least residual. */
 final class Anderson {
     /** A difference this close to the span of newer ones would only magnify noise. */
     private static final double DEPENDENT = 1e-6;

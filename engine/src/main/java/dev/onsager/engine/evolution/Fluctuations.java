@@ -133,9 +133,7 @@ final class Fluctuations {
         return largest(moves) > MATERIAL * magnitude(scalar) ? MARGIN * Math.abs(moves.getAverage()) : 0;
     }
 
-    /**
-     * Why a scalar has no prediction; null if it has one. Entries are of order 1, so beside that a move may be small.
-     */
+    /** Why a scalar has no prediction; null if it has one. A move is judged beside entries of order 1. */
     @Nullable
     String doubt(Node scalar) {
         DoubleSummaryStatistics moves = moves(scalar);
@@ -152,9 +150,7 @@ final class Fluctuations {
                         + " Start with some overlap, or leave out the factor of √n; or read the simulation");
     }
 
-    /**
-     * Where the particles' noise decides a value, as in 1/mean, it is the twin's that the moves must be set against.
-     */
+    /** Where the particles' noise decides a value, as in 1/mean, moves are set against the twin's value. */
     private double magnitude(Node scalar) {
         return probes.isEmpty() ? 0 : Math.min(Math.abs(values[scalar.id()]), Math.abs(twin[scalar.id()]));
     }
@@ -212,9 +208,7 @@ final class Fluctuations {
         return Double.isFinite(size) ? size : 0;
     }
 
-    /**
-     * An orphan is a planted signal, or a start, with which the method's first two operands after it have no overlap.
-     */
+    /** An orphan is a planted signal or a start with which the next two operands have no overlap. */
     private void findOrphans(Direction direction, double[][] omega, double noise) {
         List<Node> products = plan.products(direction);
         for (int index = 0; index < omega.length; index++) {

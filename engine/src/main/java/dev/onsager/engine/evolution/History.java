@@ -21,9 +21,7 @@ final class History {
 
     final Particles operandSide, resultSide;
     final CoordinateList operands, gaussians, b;
-    /**
-     * The Gaussian columns as responses are measured with them: the same, except after a saddle update or in a probe.
-     */
+    /** The Gaussian columns that measure responses: the same, except after a saddle update or in a probe. */
     final CoordinateList gauges;
     /** The Ω that the process follows: the operands' own, or an imposed one. */
     final CoordinateList omega;

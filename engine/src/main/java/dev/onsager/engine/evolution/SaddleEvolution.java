@@ -141,10 +141,7 @@ final class SaddleEvolution implements FixedPoint.Equations {
             secant = Math.max(0, own.weight * rise.get() / (2 * width));
         }
 
-        /**
-         * Measures the solution from a nearby vector, so that a small remainder does not cancel, and returns their
-         * distance.
-         */
+        /** Measures the solution from a nearby vector, so that nothing cancels. Returns their distance. */
         private double measure(Coordinates near, Column nearEntries) {
             Column rest = span().rows().sum(1, solution.get(), -1, nearEntries);
             nearEntries.release();

@@ -29,9 +29,7 @@ final class Tails {
     /** A few particles decide a sum if the largest term is this share of it, and far above a light tail's largest. */
     private static final double DECISIVE = 0.05, LIGHT_TAIL = 100;
 
-    /**
-     * A value is unresolved if it may be off by this share of itself, or of 1, which is the size of typical entries.
-     */
+    /** A value is unresolved if it may be off by this share of itself, or of 1, the size of typical entries. */
     private static final double TOO_UNCERTAIN = 0.2;
 
     /** Normal entries are followed this far, which is about 1.75 times as far as the particles go. */

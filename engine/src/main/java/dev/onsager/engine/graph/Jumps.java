@@ -178,10 +178,7 @@ public final class Jumps {
         return change.other == null ? value : value.minus(rangeOf.apply(change.other));
     }
 
-    /**
-     * Across a jump the difference stays as the gap closes. Across a slope or a cusp it shrinks, and at a pole it
-     * grows.
-     */
+    /** As the gap closes, the difference stays at a jump, shrinks at a slope or cusp, and grows at a pole. */
     private boolean jumpsAt(double point) {
         double scale = Math.abs(point) < 1e-100 ? 1e-3 : Math.abs(point);
         double left = at(point - 1e-13 * scale), leftError = roundingError();
@@ -191,9 +188,7 @@ public final class Jumps {
         return near > far / 2 && near < 2 * far && near > 50 * rounding;
     }
 
-    /**
-     * A generous bound on the error in the latest value, such as that of eˣ − 1 near 0, which does not shrink either.
-     */
+    /** A generous bound on the rounding in the latest value, as in eˣ − 1 near 0. It does not shrink either. */
     private double roundingError() {
         Map<Node, Range> ranges = new HashMap<>();
         Function<Node, Range> rangeOf =

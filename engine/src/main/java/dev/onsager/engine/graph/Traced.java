@@ -1,9 +1,6 @@
 package dev.onsager.engine.graph;
 
-/**
- * The base of {@code Program}. It lets the engine reach a program's graph, by {@link Graph#of}, and keeps users from
- * it.
- */
+/** The base of {@code Program}, whose graph the engine reaches by {@link Graph#of} and users cannot. */
 public abstract class Traced {
     final Graph graph;
 

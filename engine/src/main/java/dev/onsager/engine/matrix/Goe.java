@@ -13,10 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The Gaussian orthogonal ensemble: symmetric, with independent normal entries whose variance is doubled on the
- * diagonal.
- */
+/** The Gaussian orthogonal ensemble: symmetric normal entries, with twice the variance on the diagonal. */
 public record Goe() implements Ensemble {
     @Override
     public boolean symmetric() {

@@ -6,9 +6,7 @@ import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Entrywise;
 import java.util.List;
 
-/**
- * One way to hold a matrix. To add a way, implement this, name it in {@code Storage} and cost it in {@code Footprint}.
- */
+/** One way to hold a matrix. Another needs a name in {@code Storage} and a cost in {@code Footprint}. */
 public interface Multiplier {
     /**
      * The products of one pass.
@@ -17,9 +15,7 @@ public interface Multiplier {
      */
     record Products(List<Column> ofColumns, List<Coordinates> ofCoordinates) {}
 
-    /**
-     * Multiplies columns, whose references it takes over, and vectors of the span. A lazy matrix takes only the latter.
-     */
+    /** Multiplies columns, taking their references, and vectors of the span. A lazy matrix takes no columns. */
     Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates);
 
     /** Multiplies one column, which stays the caller's. */

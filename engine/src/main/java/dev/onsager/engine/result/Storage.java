@@ -1,8 +1,6 @@
 package dev.onsager.engine.result;
 
-/**
- * How a random matrix is held. Stored and streamed give the same numbers; lazy gives another sample of the same law.
- */
+/** How a random matrix is held. Stored and streamed give the same numbers, and lazy another sample. */
 public enum Storage {
     /** The fastest that fits. The choice for or against lazy depends on the program alone. */
     AUTO,

@@ -18,9 +18,7 @@ import java.util.function.Predicate;
  * passes over it. Arenas ignore the JVM's memory limits, so this pool enforces one. Safe from several threads.
  */
 public final class MemoryPool implements AutoCloseable {
-    /**
-     * Long columns start at different offsets within this many bytes, so that a block of rows spreads over the cache.
-     */
+    /** Long columns start at different offsets within so many bytes, to spread a block over the cache. */
     private static final int STAGGER = 1 << 16;
 
     /** Java fills new memory with zeros and ignores interrupts meanwhile, so from this size another thread does it. */

@@ -1,8 +1,6 @@
 package dev.onsager.engine.rows;
 
-/**
- * Promised sums over the rows. Each part of the rows has its own, which are merged in order, so threads change no bit.
- */
+/** Promised sums over the rows. The parts of the rows are merged in order, so threads change no bit. */
 abstract class Reduction extends RowOperation {
     /** The numbers that each reduction has among a part's sums. */
     static final int WIDTH = 4;

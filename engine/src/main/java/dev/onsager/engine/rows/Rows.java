@@ -163,9 +163,7 @@ public final class Rows {
         }
     }
 
-    /**
-     * Gives memory to the columns that outlive the pass and block buffers to the rest, reusing both as they free up.
-     */
+    /** Gives memory to the columns that outlive the pass and block buffers to the rest, reusing both. */
     private Deque<MemorySegment> place() {
         Deque<MemorySegment> freed = new ArrayDeque<>();
         Deque<Integer> freeSlots = new ArrayDeque<>();

@@ -176,9 +176,7 @@ public final class FormulaSide implements ConvexSide {
         }
     }
 
-    /**
-     * Moves a bound to a kink where the root lies on its far side. Both move where it is the root, which is then exact.
-     */
+    /** Moves a bound to a kink if the root lies beyond it. If the kink is the root, both bounds move. */
     private void narrow(ColumnVariable bound, Entrywise tighter, Column place, Column leftSide, Column m) {
         try (var beyond = new ColumnVariable(leftSide);
                 var moved = new ColumnVariable(rows.apply(tighter, bound.get(), place))) {

@@ -22,9 +22,7 @@ final class NewtonCg {
      */
     private static final double FADED = 1e-3, VANISHED = 1e-12;
 
-    /**
-     * A weak penalty needs a smaller gradient for the same precision, down to a faint one. Both are shares of the loss.
-     */
+    /** A weak penalty needs a smaller gradient, down to a faint penalty. Both are shares of the loss. */
     private static final double WEAK = 1e-3, FAINT = 1e-6;
 
     /** The relative error of a product, which is largest on a lazy matrix. */

@@ -136,9 +136,7 @@ public final class Span {
         return coordinates;
     }
 
-    /**
-     * Each {@code width} vectors are an operand and its differences, whose rounding errors are on the operand's scale.
-     */
+    /** Each {@code width} vectors are an operand and its differences, which have its rounding errors. */
     private List<Coordinates> absorbFromAnchors(List<Column> vectors, int width) {
         boolean anchored = ++absorbed > SHORT_RUN;
         List<Dot> squares = new ArrayList<>();

@@ -32,7 +32,7 @@ class HarnessTest {
     @Test
     void aSizeGoesOnlyToTheCasesThatCanTakeIt() {
         assertThat(tasks("--case=symv,qr", "--size=50,900x7"))
-                .containsExactly("symv 50", "qr 900x7 random", "qr 900x7 cond-1e10");
+                .containsExactly("symv 50", "qr 900x7 cond-1", "qr 900x7 cond-100", "qr 900x7 cond-1e10");
         assertThat(tasks("--size=9", "--variant=graded")).containsExactly("pinv 9 graded");
         assertThatIllegalArgumentException().isThrownBy(() -> tasks("--case=cholesky", "--size=9x3"));
     }

@@ -47,6 +47,11 @@ abstract class ColumnStore {
         return false;
     }
 
+    /** Whether a block is one tile, long enough that a few combinations are best formed by streaming its columns. */
+    boolean hasLongColumns() {
+        return false;
+    }
+
     /** What generates an unstored column. */
     Source source(int column) {
         throw new IllegalStateException("column " + column + " is stored");

@@ -11,7 +11,7 @@ import java.lang.foreign.ValueLayout;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The tiles of inner products: four columns of A at a time against one to four of B. Each product is added to a vector
+ * The tiles of inner products: four columns of A at a time, or two, against one to four of B. Each product is added to a vector
  * of partial sums in {@code lanes}, at place {@code at + i + j * gap}, and the lanes are summed once at the very end. A
  * short last group repeats its last column, which stores the same values twice.
  */
@@ -90,6 +90,68 @@ final class DotLoops {
             s11.intoArray(lanes, (at + i1 + gap) * COUNT);
             s21.intoArray(lanes, (at + i2 + gap) * COUNT);
             s31.intoArray(lanes, (at + i3 + gap) * COUNT);
+        }
+    }
+
+    /** For sixteen registers, which the sums of four columns would overfill. */
+    static void dots2x3(Tile a, long bytes, int count, Tile b, int column, double[] lanes, int at, int gap) {
+        MemorySegment left = offHeap(a.segment), right = offHeap(b.segment);
+        MemorySegment b0 = right.asSlice(b.column(column), bytes),
+                b1 = right.asSlice(b.column(column + 1L), bytes),
+                b2 = right.asSlice(b.column(column + 2L), bytes);
+        long step = 2 * a.vectorBytes, paired = bytes & -step;
+        for (int i0 = 0; i0 < count; i0 += 2) {
+            int i1 = Math.min(i0 + 1, count - 1);
+            MemorySegment a0 = left.asSlice(a.column(i0), bytes), a1 = left.asSlice(a.column(i1), bytes);
+            DoubleVector s00 = DoubleVector.fromArray(D, lanes, (at + i0) * COUNT);
+            DoubleVector s10 = DoubleVector.fromArray(D, lanes, (at + i1) * COUNT);
+            DoubleVector s01 = DoubleVector.fromArray(D, lanes, (at + i0 + gap) * COUNT);
+            DoubleVector s11 = DoubleVector.fromArray(D, lanes, (at + i1 + gap) * COUNT);
+            DoubleVector s02 = DoubleVector.fromArray(D, lanes, (at + i0 + 2 * gap) * COUNT);
+            DoubleVector s12 = DoubleVector.fromArray(D, lanes, (at + i1 + 2 * gap) * COUNT);
+            for (long row = 0; row < paired; row += step) {
+                DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, row, ORDER);
+                DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1, row, ORDER);
+                DoubleVector y2 = DoubleVector.fromMemorySegment(D, b2, row, ORDER);
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, row, ORDER);
+                s00 = x0.fma(y0, s00);
+                s01 = x0.fma(y1, s01);
+                s02 = x0.fma(y2, s02);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, row, ORDER);
+                s10 = x1.fma(y0, s10);
+                s11 = x1.fma(y1, s11);
+                s12 = x1.fma(y2, s12);
+                y0 = DoubleVector.fromMemorySegment(D, b0, row + Lanes.BYTES, ORDER);
+                y1 = DoubleVector.fromMemorySegment(D, b1, row + Lanes.BYTES, ORDER);
+                y2 = DoubleVector.fromMemorySegment(D, b2, row + Lanes.BYTES, ORDER);
+                x0 = DoubleVector.fromMemorySegment(D, a0, row + Lanes.BYTES, ORDER);
+                s00 = x0.fma(y0, s00);
+                s01 = x0.fma(y1, s01);
+                s02 = x0.fma(y2, s02);
+                x1 = DoubleVector.fromMemorySegment(D, a1, row + Lanes.BYTES, ORDER);
+                s10 = x1.fma(y0, s10);
+                s11 = x1.fma(y1, s11);
+                s12 = x1.fma(y2, s12);
+            }
+            if (paired < bytes) {
+                DoubleVector y0 = DoubleVector.fromMemorySegment(D, b0, paired, ORDER);
+                DoubleVector y1 = DoubleVector.fromMemorySegment(D, b1, paired, ORDER);
+                DoubleVector y2 = DoubleVector.fromMemorySegment(D, b2, paired, ORDER);
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, a0, paired, ORDER);
+                s00 = x0.fma(y0, s00);
+                s01 = x0.fma(y1, s01);
+                s02 = x0.fma(y2, s02);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, a1, paired, ORDER);
+                s10 = x1.fma(y0, s10);
+                s11 = x1.fma(y1, s11);
+                s12 = x1.fma(y2, s12);
+            }
+            s00.intoArray(lanes, (at + i0) * COUNT);
+            s10.intoArray(lanes, (at + i1) * COUNT);
+            s01.intoArray(lanes, (at + i0 + gap) * COUNT);
+            s11.intoArray(lanes, (at + i1 + gap) * COUNT);
+            s02.intoArray(lanes, (at + i0 + 2 * gap) * COUNT);
+            s12.intoArray(lanes, (at + i1 + 2 * gap) * COUNT);
         }
     }
 

@@ -19,7 +19,13 @@ final class PackedColumns extends ColumnStore {
     /** A block of this many doubles stays in the second-level cache. */
     private static final int CACHED_DOUBLES = 48 << 10;
 
-    private static final int LEAST_TILE_ROWS = 256, WIDEST_PANEL = 32;
+    /**
+     * Processors with sixteen registers mostly have too small a second-level cache for a block of many columns. They do better on
+     * the longest tiles, whose columns they stream.
+     */
+    private static final int LEAST_TILE_ROWS = Lanes.MANY_REGISTERS ? 256 : MAX_BLOCK_ROWS;
+
+    private static final int WIDEST_PANEL = 32;
 
     /** Up to this many columns, the processor follows each as a stream of its own. */
     private static final int FEW = 48;
@@ -134,6 +140,11 @@ final class PackedColumns extends ColumnStore {
     @Override
     boolean streams(int width) {
         return few;
+    }
+
+    @Override
+    boolean hasLongColumns() {
+        return LEAST_TILE_ROWS == MAX_BLOCK_ROWS;
     }
 
     @Override

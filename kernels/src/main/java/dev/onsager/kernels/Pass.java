@@ -55,7 +55,7 @@ final class Pass implements Workers.Task {
     private int[] runs = new int[16];
 
     private int runEnd, unstored, blockRows;
-    private boolean inPlace, streams, touches, backwards;
+    private boolean inPlace, streams, streamsCombinations, touches, backwards;
 
     /** One thread's buffers. */
     private static final class Buffers {
@@ -99,6 +99,8 @@ final class Pass implements Workers.Task {
         long bytes = store.rows() * known * Double.BYTES;
         inPlace = work == null && incoming <= WIDEST_IN_PLACE && !(store instanceof PackedColumns);
         streams = store.streams(combinations + early + incoming);
+        streamsCombinations =
+                streams || (store.hasLongColumns() && bytes > CACHED_BYTES && combinations + replaced <= 4);
         touches = bytes > CACHED_BYTES && !(store instanceof RaggedColumns);
         // Going to and fro, each pass starts with the rows that the last one left in the cache.
         backwards = bytes > SHARED_CACHE_BYTES && !backwards;
@@ -154,7 +156,7 @@ final class Pass implements Workers.Task {
             }
         }
         fetch(own, row, rows);
-        if (streams) {
+        if (streamsCombinations) {
             pointAtColumns(own, row);
         }
         if (combinations + replaced > 0) {
@@ -214,7 +216,7 @@ final class Pass implements Workers.Task {
 
     private void combine(Buffers own, long row, int rows) {
         Tile buffer = own.block.buffer;
-        if (streams) {
+        if (streamsCombinations) {
             own.left.addCombinations(weights, 0, known, own.right.clear().add(buffer, combinations + replaced), rows);
         } else {
             visit(own, row, Use.COMBINE);

@@ -8,7 +8,7 @@ final class Tiles {
     static final int ROWS = 32;
 
     /** The most right-hand columns in a tile of inner products. */
-    private static final int WIDEST_DOTS = !Lanes.HAS_FMA ? 1 : Lanes.MANY_REGISTERS ? 4 : 2;
+    private static final int WIDEST_DOTS = !Lanes.HAS_FMA ? 1 : Lanes.MANY_REGISTERS ? 4 : 3;
 
     /** Blocks of this shape are read several times, and fit the first-level cache. */
     private static final int DOT_ROWS = 256, DOT_COLUMNS = 8;
@@ -73,7 +73,7 @@ final class Tiles {
      * Adds column i of A times column j of B to the inner product at {@code at + i + j * gap}, for j from {@code from}.
      */
     void addDots(Tile a, int rows, int count, Tile b, int from, int to, int at, int gap) {
-        if (to - from == 1) {
+        if (to - from <= (Lanes.MANY_REGISTERS ? 1 : WIDEST_DOTS)) {
             addDotsInCache(a, rows, count, b, from, to, at, gap);
             return;
         }
@@ -100,7 +100,13 @@ final class Tiles {
             switch (width) {
                 case 1 -> DotLoops.dots4x1(a, bytes, count, b, j, lanes, at + j * gap, gap);
                 case 2 -> DotLoops.dots4x2(a, bytes, count, b, j, lanes, at + j * gap, gap);
-                case 3 -> DotLoops.dots4x3(a, bytes, count, b, j, lanes, at + j * gap, gap);
+                case 3 -> {
+                    if (Lanes.MANY_REGISTERS) {
+                        DotLoops.dots4x3(a, bytes, count, b, j, lanes, at + j * gap, gap);
+                    } else {
+                        DotLoops.dots2x3(a, bytes, count, b, j, lanes, at + j * gap, gap);
+                    }
+                }
                 default -> DotLoops.dots4x4(a, bytes, count, b, j, lanes, at + j * gap, gap);
             }
         }

@@ -1,6 +1,5 @@
 package dev.onsager.kernels;
 
-import static dev.onsager.kernels.Lanes.COUNT;
 import static dev.onsager.kernels.Lanes.offHeap;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
@@ -28,6 +27,7 @@ final class CholeskyJob implements Workers.Task {
     private final Workers workers;
     private final GemmJob gemm;
     private final Buffers[] buffers;
+    private final FinishedColumns finished = new FinishedColumns();
     private final WorkMatrix topMemory, spare, rowMemory;
     private final Tile a = new Tile(), top = new Tile(), left = new Tile(), right = new Tile(), out = new Tile();
 
@@ -141,17 +141,16 @@ final class CholeskyJob implements Workers.Task {
 
     /** Four columns at a time, on whole vectors. What lands above the diagonal or in the padding is never used. */
     private void factorTop() {
-        int end = (width + COUNT - 1) & -COUNT;
+        int multiple = FinishedColumns.rowMultiple(width), end = (width + multiple - 1) & -multiple;
+        finished.begin(top, end, width);
         for (int column = 0; column < width && failed < 0; column += 4) {
-            int row = column & -COUNT;
+            int row = column & -multiple;
             out.at(top, row, column);
-            if (column > 0) {
-                Blocks.multiply(
-                        -1, left.at(top, row, 0), right.at(top, column, 0).transpose(), out, end - row, 4, column);
-            }
+            finished.subtractFromNext(right.at(top, column, 0).transpose(), row, 4);
             factorCorner(column);
             ProductLoops.solve4(out, (end - row) * 8L, 0, 3, corner);
             storeCorner(column);
+            finished.add(row);
         }
     }
 

@@ -11,9 +11,9 @@ import java.lang.foreign.ValueLayout;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The tiles of inner products: four columns of A at a time, or two, against one to four of B. Each product is added to a vector
- * of partial sums in {@code lanes}, at place {@code at + i + j * gap}, and the lanes are summed once at the very end. A
- * short last group repeats its last column, which stores the same values twice.
+ * The tiles of inner products: four columns of A at a time, or two, against one to four of B. Each product is added to
+ * a vector of partial sums in {@code lanes}, at place {@code at + i + j * gap}, and the lanes are summed once at the
+ * very end. A short last group repeats its last column, which stores the same values twice.
  */
 final class DotLoops {
     private DotLoops() {}

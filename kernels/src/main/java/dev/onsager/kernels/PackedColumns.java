@@ -20,8 +20,8 @@ final class PackedColumns extends ColumnStore {
     private static final int CACHED_DOUBLES = 48 << 10;
 
     /**
-     * Processors with sixteen registers mostly have too small a second-level cache for a block of many columns. They do better on
-     * the longest tiles, whose columns they stream.
+     * Processors with sixteen registers mostly have too small a second-level cache for a block of many columns. They do
+     * better on the longest tiles, whose columns they stream.
      */
     private static final int LEAST_TILE_ROWS = Lanes.MANY_REGISTERS ? 256 : MAX_BLOCK_ROWS;
 

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The multiply tile for large products on AVX2, with the same bits as those of {@link MultiplyLoops}. Ten sums are the
+ * The multiply tiles for large products on AVX2, with the same bits as those of {@link MultiplyLoops}. Ten sums are the
  * most that sixteen registers hold, and eight are too few to keep the processor busy. Both operands are packed in rows
  * of 64 bytes, so one index serves both. C2 then drops all bounds checks, and does not unroll a loop with so long a
  * step, which would spill the sums.
@@ -128,6 +128,67 @@ final class PackedMultiplyLoops {
                 DoubleVector.fromMemorySegment(D, c4, 32, ORDER)
                         .add(factor.mul(s14))
                         .intoMemorySegment(c4, 32, ORDER);
+            }
+        }
+    }
+
+    /** C −= A·B for four columns of C. A's packed tiles are {@code a.stride} apart. */
+    static void subtract2x4(Tile a, int tiles, Tile b, Tile c, int depth) {
+        MemorySegment left = offHeap(a.segment), out = offHeap(c.segment);
+        int bytes = depth * 64;
+        MemorySegment weights = offHeap(b.segment).asSlice(b.offset, bytes);
+        for (long from = a.offset, to = c.offset; from < a.column(tiles); from += a.stride, to += 64) {
+            MemorySegment rows = left.asSlice(from, bytes);
+            DoubleVector zero = DoubleVector.zero(D);
+            DoubleVector s00 = zero, s01 = zero, s02 = zero, s03 = zero, s10 = zero, s11 = zero, s12 = zero, s13 = zero;
+            for (int i = 0; i < bytes; i += 64) {
+                DoubleVector x0 = DoubleVector.fromMemorySegment(D, rows, i, ORDER);
+                DoubleVector x1 = DoubleVector.fromMemorySegment(D, rows, i + 32L, ORDER);
+                DoubleVector w0 = DoubleVector.broadcast(D, weights.get(JAVA_DOUBLE_UNALIGNED, i));
+                s00 = x0.fma(w0, s00);
+                s10 = x1.fma(w0, s10);
+                DoubleVector w1 = DoubleVector.broadcast(D, weights.get(JAVA_DOUBLE_UNALIGNED, i + 8L));
+                s01 = x0.fma(w1, s01);
+                s11 = x1.fma(w1, s11);
+                DoubleVector w2 = DoubleVector.broadcast(D, weights.get(JAVA_DOUBLE_UNALIGNED, i + 16L));
+                s02 = x0.fma(w2, s02);
+                s12 = x1.fma(w2, s12);
+                DoubleVector w3 = DoubleVector.broadcast(D, weights.get(JAVA_DOUBLE_UNALIGNED, i + 24L));
+                s03 = x0.fma(w3, s03);
+                s13 = x1.fma(w3, s13);
+            }
+            DoubleVector.fromMemorySegment(D, out, to, ORDER).sub(s00).intoMemorySegment(out, to, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + 32, ORDER).sub(s10).intoMemorySegment(out, to + 32, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + c.stride, ORDER)
+                    .sub(s01)
+                    .intoMemorySegment(out, to + c.stride, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + c.stride + 32, ORDER)
+                    .sub(s11)
+                    .intoMemorySegment(out, to + c.stride + 32, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + 2 * c.stride, ORDER)
+                    .sub(s02)
+                    .intoMemorySegment(out, to + 2 * c.stride, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + 2 * c.stride + 32, ORDER)
+                    .sub(s12)
+                    .intoMemorySegment(out, to + 2 * c.stride + 32, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + 3 * c.stride, ORDER)
+                    .sub(s03)
+                    .intoMemorySegment(out, to + 3 * c.stride, ORDER);
+            DoubleVector.fromMemorySegment(D, out, to + 3 * c.stride + 32, ORDER)
+                    .sub(s13)
+                    .intoMemorySegment(out, to + 3 * c.stride + 32, ORDER);
+        }
+    }
+
+    /** Packs four columns into tiles that are {@code packed.stride} apart. */
+    static void packFour(Tile a, int tiles, Tile packed) {
+        MemorySegment in = offHeap(a.segment), out = offHeap(packed.segment);
+        for (long column = a.offset, first = packed.offset;
+                first < packed.offset + 256;
+                column += a.stride, first += 64) {
+            for (long from = column, to = first; from < column + tiles * 64L; from += 64, to += packed.stride) {
+                DoubleVector.fromMemorySegment(D, in, from, ORDER).intoMemorySegment(out, to, ORDER);
+                DoubleVector.fromMemorySegment(D, in, from + 32, ORDER).intoMemorySegment(out, to + 32, ORDER);
             }
         }
     }

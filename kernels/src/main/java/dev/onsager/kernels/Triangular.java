@@ -10,12 +10,17 @@ public final class Triangular {
     /** The side of a block on the diagonal, and the most right-hand sides that share one reading of the matrix. */
     private static final int BLOCK = 8, SIDES = 16;
 
+    /** The rows that are solved from the right together, so that they stay in the second-level cache. */
+    private static final int SOLVED_ROWS = 256;
+
     /** A triangular matrix in which each {@link #BLOCK} columns from a multiple of that are evenly spaced. */
     interface Factor {
         Tile locate(int row, int column, Tile corner);
     }
 
     private final Tiles tiles = new Tiles();
+    private final FinishedColumns finished = new FinishedColumns();
+    private final Tile rowsOfX = new Tile();
     private final Tile matrix = new Tile(), sides = new Tile(), part = new Tile(), rest = new Tile();
     private final double[] diagonal = new double[BLOCK * BLOCK], numbers = new double[BLOCK * SIDES];
 
@@ -103,13 +108,19 @@ public final class Triangular {
             return;
         }
         int whole = rows & -Lanes.COUNT;
-        for (int first = 0; first < size && whole > 0; first += 4) {
+        for (int top = 0, height; top < whole; top += height) {
+            height = Math.max(Lanes.COUNT, Math.min(SOLVED_ROWS, whole - top) & -FinishedColumns.rowMultiple(size));
+            solveRows(rowsOfX.at(x, top, 0), height, size, t);
+        }
+        solveLastRows(x, whole, rows, size, t);
+    }
+
+    private void solveRows(Tile x, int whole, int size, Tile t) {
+        finished.begin(x, whole, size);
+        for (int first = 0; first < size; first += 4) {
             int width = Math.min(4, size - first);
             part.at(x, 0, first);
-            rest.at(t, 0, first);
-            if (first > 0) {
-                Blocks.multiply(-1, x, rest, part, whole, width, first);
-            }
+            finished.subtractFromNext(rest.at(t, 0, first), 0, width);
             for (int j = 0, next = 4; j < width; j++) {
                 corner[j] = inverse(rest.get((long) first + j, j));
                 for (int i = 0; i < j; i++) {
@@ -117,7 +128,11 @@ public final class Triangular {
                 }
             }
             ProductLoops.solve4(part, whole * 8L, 0, width - 1, corner);
+            finished.add(0);
         }
+    }
+
+    private static void solveLastRows(Tile x, int whole, int rows, int size, Tile t) {
         for (int row = whole; row < rows; row++) {
             for (int j = 0; j < size; j++) {
                 double entry = x.get(row, j);

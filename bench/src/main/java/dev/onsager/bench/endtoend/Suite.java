@@ -146,10 +146,10 @@ final class Suite {
         List<Entry> all = new ArrayList<>();
         for (Run run : List.of(SIMULATE, COUPLE)) {
             for (String name : List.of("sk-tap", "gd-logistic")) {
-                for (int size : quick ? List.of(300, 1000) : List.of(300, 1000, 3000)) {
+                for (int size : quick ? List.of(300, 1000) : List.of(100, 300, 1000, 3000)) {
                     for (int steps : quick ? List.of(20, 80) : List.of(5, 20, 80, 300)) {
                         Workload workload = Workload.of(run, name).size(size).set("T", steps);
-                        if (4 * steps < size) {
+                        if (steps < size) {
                             all.add(Entry.of(workload.trials(Math.max(1, 400 / steps))));
                         }
                     }

@@ -29,13 +29,11 @@ final class BlockLoops {
         }
     }
 
-    /** Copies tiles of {@link Blocks#TILE_ROWS} rows, each column after column, one tile after another. */
-    static void packTiles(Tile from, int rows, int columns, Tile to) {
+    /** Copies tiles of {@link Blocks#TILE_ROWS} rows, each column after column, to places {@code next} bytes apart. */
+    static void packTiles(Tile from, int rows, int columns, Tile to, long next) {
         MemorySegment source = offHeap(from.segment), target = offHeap(to.segment);
-        long height = Blocks.TILE_ROWS * 8L, next = columns * height;
-        for (long column = from.offset, first = to.offset;
-                first < to.offset + next;
-                column += from.stride, first += to.stride) {
+        long end = to.column(columns);
+        for (long column = from.offset, first = to.offset; first < end; column += from.stride, first += to.stride) {
             for (long in = column, out = first; in < column + rows * 8L; in += to.stride, out += next) {
                 DoubleVector.fromMemorySegment(D, source, in, ORDER).intoMemorySegment(target, out, ORDER);
                 DoubleVector.fromMemorySegment(D, source, in + BYTES, ORDER)

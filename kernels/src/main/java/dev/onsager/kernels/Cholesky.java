@@ -6,7 +6,7 @@ import java.util.function.Function;
 
 /**
  * Cholesky factorisation in place: A = LLᵀ in the lower triangle, or A = RᵀR in the upper one. The other triangle has
- * no effect and is not written. The scratch memory is about 1 MB for each thread, at any size.
+ * no effect and is not written. The scratch memory is a few megabytes for each thread, at any size.
  *
  * <p>A matrix that fails is put back, so that a caller can raise its diagonal and try again. That is exact up to 256
  * rows. In a larger one, the finished columns are multiplied back, which restores them up to rounding.

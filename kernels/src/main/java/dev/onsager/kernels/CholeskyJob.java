@@ -146,7 +146,7 @@ final class CholeskyJob implements Workers.Task {
         for (int column = 0; column < width && failed < 0; column += 4) {
             int row = column & -multiple;
             out.at(top, row, column);
-            finished.subtractFromNext(right.at(top, column, 0).transpose(), row, 4);
+            finished.subtractOwnRowsFromNext(row);
             factorCorner(column);
             ProductLoops.solve4(out, (end - row) * 8L, 0, 3, corner);
             storeCorner(column);

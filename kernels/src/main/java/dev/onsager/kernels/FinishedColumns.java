@@ -24,7 +24,11 @@ final class FinishedColumns {
 
     /** What the rows of a matrix of this width should be a multiple of. */
     static int rowMultiple(int width) {
-        return PackedMultiplyLoops.SUPPORTED && width >= LEAST_PACKED ? ROW : Lanes.COUNT;
+        return repaysPacking(width) ? ROW : Lanes.COUNT;
+    }
+
+    private static boolean repaysPacking(int width) {
+        return PackedMultiplyLoops.SUPPORTED && width >= LEAST_PACKED;
     }
 
     /** Starts on a matrix whose rows are whole vectors. */
@@ -32,10 +36,11 @@ final class FinishedColumns {
         x.at(matrix, 0, 0);
         rows = height;
         count = 0;
-        packs = PackedMultiplyLoops.SUPPORTED && width >= LEAST_PACKED && rows % ROW == 0;
+        packs = repaysPacking(width) && rows % ROW == 0;
         tileLength = (width | 1L) * ROW;
         long bytes = packs ? (rows / ROW + 1) * tileLength * Double.BYTES : 0;
         if (memory.byteSize() < bytes) {
+            // Not from the Workers, since this may run on any of their threads.
             memory = Arena.ofAuto().allocate(2 * bytes, 64);
         }
     }
@@ -45,19 +50,25 @@ final class FinishedColumns {
      * decreases.
      */
     void subtractFromNext(Tile b, int top, int width) {
-        if (count == 0) {
-            return;
-        }
-        if (!packs || width < 4) {
-            Blocks.multiply(-1, from.at(x, top, 0), b, to.at(x, top, count), rows - top, width, count);
-            return;
-        }
-        if (b.segment.equals(x.segment) && b.offset == x.offset + count * 8L) {
-            // In a Cholesky factorisation, B is four rows of X.
-            weights.at(memory, count / ROW * tileLength + count % ROW, ROW);
-        } else {
+        if (count > 0 && packs && width == 4) {
             Blocks.copy(b, weights.at(memory, rows / ROW * tileLength, ROW).transpose(), count, 4);
+            subtractPacked(top);
+        } else if (count > 0) {
+            Blocks.multiply(-1, from.at(x, top, 0), b, to.at(x, top, count), rows - top, width, count);
         }
+    }
+
+    /** The same for a Cholesky factorisation, in which B is the next four rows of X, and so is packed already. */
+    void subtractOwnRowsFromNext(int top) {
+        if (count > 0 && packs) {
+            weights.at(memory, count / ROW * tileLength + count % ROW, ROW);
+            subtractPacked(top);
+        } else {
+            subtractFromNext(weights.at(x, count, 0).transpose(), top, 4);
+        }
+    }
+
+    private void subtractPacked(int top) {
         PackedMultiplyLoops.subtract2x4(
                 from.at(memory, top / ROW * tileLength, tileLength),
                 (rows - top) / ROW,
@@ -69,10 +80,8 @@ final class FinishedColumns {
     /** Takes in the next four columns, once they are finished. */
     void add(int top) {
         if (packs && (count + 4L) * ROW <= tileLength) {
-            PackedMultiplyLoops.packFour(
-                    from.at(x, top, count),
-                    (rows - top) / ROW,
-                    to.at(memory, top / ROW * tileLength + (long) count * ROW, tileLength));
+            to.at(memory, top / ROW * tileLength + (long) count * ROW, ROW);
+            BlockLoops.packTiles(from.at(x, top, count), rows - top, 4, to, tileLength * Double.BYTES);
         }
         count += 4;
     }

@@ -241,12 +241,13 @@ final class GemmJob implements Workers.Task {
 
     private void pack(Buffers own, int top, int height, int whole, int first, int count) {
         own.packed.at(own.memory, 0, Blocks.TILE_ROWS);
-        if (!a.isTransposed()) {
-            BlockLoops.packTiles(own.a.at(a, top, first), whole, count, own.packed);
-        }
-        for (int row = 0; a.isTransposed() && row < whole; row += Blocks.TILE_ROWS) {
-            own.c.at(own.memory, (long) row * count, Blocks.TILE_ROWS);
-            Blocks.copy(own.a.at(a, (long) top + row, first), own.c, Blocks.TILE_ROWS, count);
+        if (a.isTransposed()) {
+            for (int row = 0; row < whole; row += Blocks.TILE_ROWS) {
+                own.c.at(own.memory, (long) row * count, Blocks.TILE_ROWS);
+                Blocks.copy(own.a.at(a, (long) top + row, first), own.c, Blocks.TILE_ROWS, count);
+            }
+        } else {
+            BlockLoops.packTiles(own.a.at(a, top, first), whole, count, own.packed, own.packed.stride * count);
         }
         own.edge.at(own.memory, (long) whole * count, EDGE);
         Blocks.copy(own.a.at(a, (long) top + whole, first), own.edge, height - whole, height > whole ? count : 0);

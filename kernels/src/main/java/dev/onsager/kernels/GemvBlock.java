@@ -5,10 +5,9 @@ import static dev.onsager.kernels.Lanes.COUNT;
 /**
  * One thread's products of up to {@link Cursor#COLUMNS} columns with one vector or two. A vector is a tile's first
  * column, and one with an entry for each column may have any stride.
+ * The {@code gap} is that of {@link GemvLoops}; more than 1 needs rows for a whole vector.
  */
 final class GemvBlock {
-    /** How far apart the columns of a group are; see {@link GemvLoops}. More than 1 needs rows for a whole vector. */
-    int gap = 1;
 
     /** The weights of the columns, or their inner products; a second column has those for a second vector. */
     final Tile numbers = new Tile();
@@ -18,7 +17,7 @@ final class GemvBlock {
     }
 
     /** y += α·A·x. */
-    void add(double alpha, Tile a, int rows, int count, Tile x, Tile y) {
+    void add(double alpha, Tile a, int rows, int count, int gap, Tile x, Tile y) {
         loadWeights(alpha, x, count, 0);
         if (rows >= COUNT) {
             GemvLoops.add8x1(a, rows, count, gap, numbers, y);
@@ -34,10 +33,10 @@ final class GemvBlock {
     }
 
     /** y += α·A·x and v += α·A·u. */
-    void add(double alpha, Tile a, int rows, int count, Tile x, Tile y, Tile u, Tile v) {
+    void add(double alpha, Tile a, int rows, int count, int gap, Tile x, Tile y, Tile u, Tile v) {
         if (rows < COUNT) {
-            add(alpha, a, rows, count, x, y);
-            add(alpha, a, rows, count, u, v);
+            add(alpha, a, rows, count, gap, x, y);
+            add(alpha, a, rows, count, gap, u, v);
             return;
         }
         loadWeights(alpha, x, count, 0);
@@ -46,8 +45,8 @@ final class GemvBlock {
     }
 
     /** y = α·Aᵀ·x, or y += α·Aᵀ·x if it {@code adds}. */
-    void multiplyTransposed(double alpha, Tile a, int rows, int count, Tile x, Tile y, boolean adds) {
-        dots(a, rows, count, x);
+    void multiplyTransposed(double alpha, Tile a, int rows, int count, int gap, Tile x, Tile y, boolean adds) {
+        dots(a, rows, count, gap, x);
         if (!adds && !y.isTransposed() && gap == 1) {
             Blocks.scale(alpha, numbers, 0, y, 0, count);
         } else {
@@ -56,10 +55,11 @@ final class GemvBlock {
     }
 
     /** The same, and v from u. */
-    void multiplyTransposed(double alpha, Tile a, int rows, int count, Tile x, Tile y, Tile u, Tile v, boolean adds) {
+    void multiplyTransposed(
+            double alpha, Tile a, int rows, int count, int gap, Tile x, Tile y, Tile u, Tile v, boolean adds) {
         if (rows < COUNT) {
-            multiplyTransposed(alpha, a, rows, count, x, y, adds);
-            multiplyTransposed(alpha, a, rows, count, u, v, adds);
+            multiplyTransposed(alpha, a, rows, count, gap, x, y, adds);
+            multiplyTransposed(alpha, a, rows, count, gap, u, v, adds);
             return;
         }
         GemvLoops.dots4x2(a, rows, count, gap, x, u, numbers);
@@ -68,7 +68,7 @@ final class GemvBlock {
     }
 
     /** Leaves Aᵀ·x in {@link #numbers}. */
-    void dots(Tile a, int rows, int count, Tile x) {
+    void dots(Tile a, int rows, int count, int gap, Tile x) {
         if (rows >= COUNT) {
             GemvLoops.dots8x1(a, rows, count, gap, x, numbers);
             return;

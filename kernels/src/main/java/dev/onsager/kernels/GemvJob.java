@@ -80,11 +80,11 @@ final class GemvJob {
         partials.at(workers.grow(partials.segment, parts * stride), 0, stride);
         workers.run(parts, parallel, bothWays);
         Buffers own = buffers[0];
-        own.block.gap = 1;
+
         for (long row = 0; row < rows; row += Cursor.ROWS) {
             own.block.numbers.strip(0, 0, strip).fill(parts, 1);
             Blocks.zero(own.y.at(given.y[1], row, 0), rowsFrom(row), 1);
-            own.block.add(1, own.x.at(partials, row, 0), rowsFrom(row), parts, own.block.numbers, own.y);
+            own.block.add(1, own.x.at(partials, row, 0), rowsFrom(row), parts, 1, own.block.numbers, own.y);
         }
     }
 
@@ -128,11 +128,9 @@ final class GemvJob {
                     groups = Math.ceilDiv(count, 8),
                     gap = gapped ? groups : 1;
             if (height >= COUNT && Cursor.columns(matrix, operands.count > 2) >= count) {
-                own.block.gap = gap;
-                multiplyInView(own, start, count, 1, row, height, transposed);
+                multiplyInView(own, start, count, 1, gap, row, height, transposed);
                 continue;
             }
-            own.block.gap = 1;
             for (int group = 0; group < groups; group++) {
                 int column = (int) GemvLoops.firstColumn(group, gap);
                 multiplyInView(
@@ -140,6 +138,7 @@ final class GemvJob {
                         start + column,
                         Math.min(8, Math.ceilDiv(count - column, gap)),
                         gap,
+                        1,
                         row,
                         height,
                         transposed);
@@ -147,35 +146,39 @@ final class GemvJob {
         }
     }
 
+    /**
+     * The columns in view are {@code spacing} apart in the matrix, and go in groups that are {@code gap} apart in the
+     * view.
+     */
     private void multiplyInView(
-            Buffers own, long column, int count, int gap, long row, int height, boolean transposed) {
-        Tile a = own.cursor.locate(matrix, column, count, gap, row, height);
+            Buffers own, long column, int count, int spacing, int gap, long row, int height, boolean transposed) {
+        Tile a = own.cursor.locate(matrix, column, count, spacing, row, height);
         for (int k = 0; k < operands.count; k += Lanes.TOGETHER) {
-            point(own.x, own.y, k, row, column, gap, transposed);
+            point(own.x, own.y, k, row, column, spacing, transposed);
             if (Lanes.TOGETHER == 2 && k + 1 < operands.count) {
-                point(own.u, own.v, k + 1, row, column, gap, transposed);
+                point(own.u, own.v, k + 1, row, column, spacing, transposed);
                 if (transposed) {
-                    own.block.multiplyTransposed(alpha, a, height, count, own.x, own.y, own.u, own.v, row > 0);
+                    own.block.multiplyTransposed(alpha, a, height, count, gap, own.x, own.y, own.u, own.v, row > 0);
                 } else {
-                    own.block.add(alpha, a, height, count, own.x, own.y, own.u, own.v);
+                    own.block.add(alpha, a, height, count, gap, own.x, own.y, own.u, own.v);
                 }
             } else if (transposed) {
-                own.block.multiplyTransposed(alpha, a, height, count, own.x, own.y, row > 0);
+                own.block.multiplyTransposed(alpha, a, height, count, gap, own.x, own.y, row > 0);
             } else {
-                own.block.add(alpha, a, height, count, own.x, own.y);
+                own.block.add(alpha, a, height, count, gap, own.x, own.y);
             }
         }
     }
 
-    private void point(Tile x, Tile y, int vector, long row, long column, int gap, boolean transposed) {
+    private void point(Tile x, Tile y, int vector, long row, long column, int spacing, boolean transposed) {
         x.at(operands.x[vector], transposed ? row : column, 0);
         y.at(operands.y[vector], transposed ? column : row, 0);
-        (transposed ? y : x).rowStride *= gap;
+        (transposed ? y : x).rowStride *= spacing;
     }
 
     private void bothWaysPiece(int part, int worker) {
         Buffers own = buffers[worker];
-        own.block.gap = 1;
+
         for (long row = 0; row < rows; row += Cursor.ROWS) {
             Blocks.zero(own.v.at(partials, row, part), rowsFrom(row), 1);
         }
@@ -187,7 +190,7 @@ final class GemvJob {
             for (long row = 0; row == 0 || row < rows; row += Cursor.ROWS) {
                 Tile a = own.cursor.locate(matrix, column, count, 1, row, rowsFrom(row));
                 own.block.multiplyTransposed(
-                        alpha, a, rowsFrom(row), count, own.x.at(operands.x[0], row, 0), p, row > 0);
+                        alpha, a, rowsFrom(row), count, 1, own.x.at(operands.x[0], row, 0), p, row > 0);
             }
             for (long row = 0; row < rows; row += Cursor.ROWS) {
                 for (int c = 0; c < count; c++) {
@@ -197,7 +200,7 @@ final class GemvJob {
                 Tile a = rows <= Cursor.ROWS
                         ? own.cursor.view
                         : own.cursor.locate(matrix, column, count, 1, row, rowsFrom(row));
-                own.block.add(alpha, a, rowsFrom(row), count, own.block.numbers, own.v.at(partials, row, part));
+                own.block.add(alpha, a, rowsFrom(row), count, 1, own.block.numbers, own.v.at(partials, row, part));
             }
         }
     }

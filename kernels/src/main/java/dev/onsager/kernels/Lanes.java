@@ -1,8 +1,6 @@
 package dev.onsager.kernels;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
@@ -29,7 +27,7 @@ final class Lanes {
     static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
     /** Without the instruction, {@code fma} falls back to BigDecimal and is thousands of times slower. */
-    static final boolean HAS_FMA = Boolean.parseBoolean(flag("UseFMA"));
+    static final boolean HAS_FMA = JvmFlags.isOn("UseFMA");
 
     /** AVX-512 and Arm have 32 vector registers; the other x86 sets have 16. */
     static final boolean MANY_REGISTERS = COUNT == 8 || "aarch64".equals(System.getProperty("os.arch"));
@@ -53,26 +51,7 @@ final class Lanes {
     static final VectorShuffle<Double> SWAP_LANES = VectorShuffle.fromOp(D, i -> i ^ 1),
             SWAP_PAIRS = VectorShuffle.fromOp(D, i -> (i ^ 2) % COUNT);
 
-    static {
-        boolean stopsEarly =
-                Boolean.parseBoolean(flag("TieredCompilation")) && Integer.parseInt(flag("TieredStopAtLevel")) < 4;
-        if (stopsEarly
-                || !Boolean.parseBoolean(flag("UseCompiler"))
-                || flag("CompilationMode").equals("quick-only")) {
-            System.getLogger(Lanes.class.getPackageName())
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "The C2 compiler is off, so Onsager's kernels run about a hundred times slower. Start the JVM without -XX:TieredStopAtLevel, -XX:CompilationMode and -Xint.");
-        }
-    }
-
     private Lanes() {}
-
-    private static String flag(String name) {
-        return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                .getVMOption(name)
-                .getValue();
-    }
 
     /** Never wider than the hardware, where vectors would be emulated; the loops are written for 2, 4 or 8 lanes. */
     private static int bits() {

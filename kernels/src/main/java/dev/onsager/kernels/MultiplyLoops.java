@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The multiply tile under {@link Gemm} and the factorisations: C += α·A·B  on several tiles of
+ * The multiply tile under {@link Gemm} and the factorisations: C += α·A·B on several tiles of
  * equal height. A tile's last vector ends at its last row, and may overlap the one before. Missing columns repeat the
  * last one. Both then store the same values twice. B may be transposed.
  */

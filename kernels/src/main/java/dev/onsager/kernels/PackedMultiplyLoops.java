@@ -179,17 +179,4 @@ final class PackedMultiplyLoops {
                     .intoMemorySegment(out, to + 3 * c.stride + 32, ORDER);
         }
     }
-
-    /** Packs four columns into tiles that are {@code packed.stride} apart. */
-    static void packFour(Tile a, int tiles, Tile packed) {
-        MemorySegment in = offHeap(a.segment), out = offHeap(packed.segment);
-        for (long column = a.offset, first = packed.offset;
-                first < packed.offset + 256;
-                column += a.stride, first += 64) {
-            for (long from = column, to = first; from < column + tiles * 64L; from += 64, to += packed.stride) {
-                DoubleVector.fromMemorySegment(D, in, from, ORDER).intoMemorySegment(out, to, ORDER);
-                DoubleVector.fromMemorySegment(D, in, from + 32, ORDER).intoMemorySegment(out, to + 32, ORDER);
-            }
-        }
-    }
 }

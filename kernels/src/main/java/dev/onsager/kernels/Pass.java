@@ -99,8 +99,8 @@ final class Pass implements Workers.Task {
         long bytes = store.rows() * known * Double.BYTES;
         inPlace = work == null && incoming <= WIDEST_IN_PLACE && !(store instanceof PackedColumns);
         streams = store.streams(combinations + early + incoming);
-        streamsCombinations =
-                streams || (store.hasLongColumns() && bytes > CACHED_BYTES && combinations + replaced <= 4);
+        int formed = combinations + replaced;
+        streamsCombinations = streams || (store.hasLongColumns() && bytes > CACHED_BYTES && formed > 0 && formed <= 4);
         touches = bytes > CACHED_BYTES && !(store instanceof RaggedColumns);
         // Going to and fro, each pass starts with the rows that the last one left in the cache.
         backwards = bytes > SHARED_CACHE_BYTES && !backwards;

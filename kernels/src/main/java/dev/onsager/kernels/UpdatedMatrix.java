@@ -44,6 +44,7 @@ final class UpdatedMatrix {
                     from.at(p, top, 0),
                     rows - top,
                     waiting,
+                    1,
                     other.at(q, column, 0).transpose(),
                     to);
         }
@@ -57,6 +58,7 @@ final class UpdatedMatrix {
                     from.at(q, left, 0),
                     columns - left,
                     waiting,
+                    1,
                     other.at(p, row, 0).transpose(),
                     to);
         }
@@ -74,8 +76,8 @@ final class UpdatedMatrix {
 
     private void correct(double alpha, Tile inner, Tile x, int xFrom, int xTo, Tile outer, Tile y, int yFrom, int yTo) {
         if (waiting > 0) {
-            gemv.dots(from.at(inner, xFrom, 0), xTo - xFrom, waiting, to.at(x, xFrom, 0));
-            gemv.add(-alpha, from.at(outer, yFrom, 0), yTo - yFrom, waiting, gemv.numbers, to.at(y, yFrom, 0));
+            gemv.dots(from.at(inner, xFrom, 0), xTo - xFrom, waiting, 1, to.at(x, xFrom, 0));
+            gemv.add(-alpha, from.at(outer, yFrom, 0), yTo - yFrom, waiting, 1, gemv.numbers, to.at(y, yFrom, 0));
         }
     }
 

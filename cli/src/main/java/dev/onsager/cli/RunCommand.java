@@ -8,6 +8,7 @@ import dev.onsager.engine.NumericalFailure;
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
+import dev.onsager.engine.Sigma;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.Evolution;
@@ -39,7 +40,10 @@ abstract class RunCommand extends Subcommand {
     @Option(names = "--save", description = "With --out: also write the first trial's arrays, as .npy files.")
     boolean save;
 
-    private final Run run;
+    @Option(names = "--sigma", description = "Compute all of Σ, even for a long run that could forget most of it.")
+boolean sigma;
+
+private final Run run;
 
     RunCommand(Run run) {
         this.run = run;
@@ -89,7 +93,7 @@ abstract class RunCommand extends Subcommand {
         Program compared = comparison().isEmpty() ? null : source.program(script, comparison());
         try (Onsager engine = source.openEngine(script.loadedBytes());
                 TerminalProgress progress = new TerminalProgress(invocation)) {
-            Options options = trials.addTo(source.options()).withProgress(progress);
+            Options options = trials.addTo(source.options()).withSigma(sigma ? Sigma.WHOLE : Sigma.AUTO).withProgress(progress);
             if (compared != null) {
                 options = options.withComparison(evolution(engine, compared, options));
             }
@@ -106,7 +110,7 @@ abstract class RunCommand extends Subcommand {
     }
 
     private static Map<String, Evolution> evolution(Onsager engine, Program compared, Options options) {
-        Prediction prediction = engine.prediction(compared, options);
+        Prediction prediction = engine.prediction(compared, options.withSigma(Sigma.WHOLE));
         if (prediction == null) {
             throw new InvalidProgramException("--compare needs a state evolution, and this program has none");
         }

@@ -6,11 +6,13 @@ import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
+import dev.onsager.engine.result.Sketch;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Trial;
 import dev.onsager.engine.rows.MemoryPool;
@@ -27,7 +29,10 @@ final class Experiment {
     /** The state evolution's memory is kept for the next run if it is no more than this. */
     private static final long KEPT_BYTES = 256L << 20;
 
-    private final JobRunner runner;
+    /** Unless asked for, a prediction is left out if it would take this long and this many times as long as the trials. */
+private static final double LONG_SECONDS = 15, FAR_LONGER = 10;
+
+private final JobRunner runner;
     private final Run run;
     private final Program program;
     private final Plan plan;
@@ -42,19 +47,18 @@ final class Experiment {
         this.plan = plan;
         this.options = options;
         trials = run == Run.PREDICT ? null : new Trials(runner, plan, run == Run.COUPLE, options);
-        evolution = plan.predictable() ? stateEvolution(plan) : null;
+        evolution = plan.predictable() ? stateEvolution(plan.forPrediction()) : null;
     }
 
     Estimate estimate() {
-        if (evolution == null && trials == null) {
-            throw new InvalidProgramException(
-                    "there is no prediction for a loaded matrix with loaded vectors, since they may depend on each other; use simulate");
-        }
-        String shortage = shortage();
-        if (shortage != null && needsPredictionOf(plan.nodes())) {
-            throw new InsufficientMemoryException(shortage);
-        }
-        long predicting = evolution == null || shortage != null ? 0 : evolution.bytes();
+        if (trials == null) {
+    var _ = requireEvolution();
+}
+String obstacle = obstacle();
+if (obstacle != null && needsPredictionOf(plan.nodes())) {
+    throw requireEvolution().isTooLong() ? new InvalidProgramException(obstacle) : new InsufficientMemoryException(obstacle);
+}
+long predicting = evolution == null || obstacle != null ? 0 : evolution.bytes();
         long simulating = trials == null ? 0 : trials.bytes();
         long peak = predicting <= KEPT_BYTES ? predicting + simulating : Math.max(predicting, simulating);
         return new Estimate(
@@ -70,14 +74,19 @@ final class Experiment {
             return null;
         }
         estimate();
-        String shortage = shortage();
-        if (shortage != null) {
-            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null), plan, shortage);
-        }
-        return predict(plan, evolution);
-    }
+        String obstacle = obstacle();
+if (obstacle != null) {
+    return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null), plan, obstacle);
+}
+return predict(plan.forPrediction(), evolution);
+}
 
-    List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
+Sketch sketch() {
+    estimate();
+    return requireEvolution().sketch();
+}
+
+List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
         return trials == null
                 ? List.of()
                 : trials.run(
@@ -110,26 +119,54 @@ final class Experiment {
 
     private StateEvolution stateEvolution(Plan part) {
         DoubleConsumer progress = share -> options.progress().update("predict", share);
-        return new StateEvolution(
-                runner,
-                part,
-                new StateEvolution.Choices(options.seed(), options.particles(), options.comparison(), progress));
-    }
+        boolean isLong = part.products().values().stream().anyMatch(products -> products.size() > Sigma.SHORT_RUN);
+boolean forgets = run != Run.COUPLE
+        && options.comparison() == null
+        && (options.sigma() == Sigma.AUTO ? isLong : options.sigma() == Sigma.NEEDED);
+return new StateEvolution(runner, part, new StateEvolution.Choices(options.seed(), options.particles(), forgets, options.comparison(), progress));
+}
 
-    private Result result(Summary summary, Result.Seconds seconds) {
-        return summary.result(program.parameters(), options, trials == null ? null : trials.storage(), seconds);
+private StateEvolution requireEvolution() {
+    if (evolution == null) {
+        throw new InvalidProgramException(
+                "there is no prediction for a loaded matrix with loaded vectors, since they may depend on each other; use simulate");
     }
+    return evolution;
+}
 
-    private @Nullable String shortage() {
-        long limit = runner.pool().limit();
-        return evolution == null || evolution.leastBytes() <= limit
-                ? null
-                : "the state evolution with " + evolution.particles() + " particles needs "
-                        + MemoryPool.format(evolution.leastBytes()) + " of memory, but " + MemoryPool.format(limit)
-                        + " is available; use fewer particles";
+private Result result(Summary summary, Result.Seconds seconds) {
+    if (evolution != null && evolution.raisedParticles() && obstacle() == null) {
+        summary.note("This program needs at least " + evolution.particles() + " particles, so it has those and not " + options.particles() + ".");
     }
+    return summary.result(program.parameters(), options, trials == null ? null : trials.storage(), seconds);
+}
 
-    private Prediction predict(Plan part, StateEvolution ofPart) {
+/** Why the state evolution is not to be run; null if it is. */
+private @Nullable String obstacle() {
+    if (evolution == null) {
+        return null;
+    }
+    if (evolution.isTooLong()) {
+        return Recall.TOO_LONG;
+    }
+    long limit = runner.pool().limit();
+    String subject = "the state evolution with " + evolution.particles() + " particles ";
+    if (trials != null
+            && options.particles() == 0
+            && evolution.seconds() > Math.max(LONG_SECONDS, FAR_LONGER * trials.seconds())
+            && !needsPredictionOf(plan.nodes())) {
+        return subject + "would take about " + duration(evolution.seconds()) + ", far longer than the simulation; give --particles to ask for it";
+    }
+    return evolution.leastBytes() <= limit
+            ? null
+            : subject + "needs " + MemoryPool.format(evolution.leastBytes()) + " of memory, but " + MemoryPool.format(limit) + " is available; use fewer particles";
+}
+
+private static String duration(double seconds) {
+    return seconds < 120 ? Math.round(seconds) + " seconds" : seconds < 7200 ? Math.round(seconds / 60) + " minutes" : Math.round(seconds / 3600) + " hours";
+}
+
+private Prediction predict(Plan part, StateEvolution ofPart) {
         try {
             return ofPart.predict();
         } catch (StepFailure failure) {
@@ -152,7 +189,7 @@ final class Experiment {
                 lost.stream().filter(Plan::multiplies).mapToInt(Node::id).min().orElse(Integer.MAX_VALUE);
         return run == Run.PREDICT
                 || plan.nodes().stream()
-                        .anyMatch(node -> node.id() >= first && (run == Run.COUPLE || Plan.isDebiased(node)));
+                        .anyMatch(node -> node.id() >= first && (run == Run.COUPLE || Plan.needsPrediction(node)));
     }
 
     /** Extends a prediction to all the series of a larger plan. */

@@ -4,12 +4,14 @@ import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.exec.SystemMemory;
 import dev.onsager.engine.graph.Graph;
+import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Place;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.program.Origin;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
+import dev.onsager.engine.result.Sketch;
 import dev.onsager.engine.result.Trial;
 import dev.onsager.engine.rows.MemoryShortage;
 import java.util.List;
@@ -92,7 +94,7 @@ public final class Onsager implements AutoCloseable {
     }
 
     private Result runAsFarAsItGoes(Run run, Program program, Options options) {
-        Plan plan = begin(program);
+        Plan plan = begin(program, run);
         StepFailure earliest = null;
         // After a failure, what was written before it is a program of its own, and gives the partial result.
         while (true) {
@@ -174,7 +176,29 @@ public final class Onsager implements AutoCloseable {
     }
 
     /**
-     * {@return the second part of a run: {@code options.trials()} trials, numbered from {@code first}}
+ * {@return the state evolution on a single population of {@code options.particles()}, which forgets all it can} Each
+ * seed gives another population. An overflow or a NaN is not thrown, but ends the series.
+ *
+ * @param program the program
+ * @param options how to run it
+ */
+public Sketch sketch(Program program, Options options) {
+    return inTurn(() -> {
+        String failure = null;
+        for (Plan plan = begin(program, Run.PREDICT); ; ) {
+            try {
+                Sketch found = new Experiment(runner, Run.PREDICT, program, plan, options.withSigma(Sigma.NEEDED)).sketch();
+                return new Sketch(found.particles(), found.seconds(), found.tracks(), failure);
+            } catch (StepFailure failed) {
+                failure = explain(program, failed, null).getMessage();
+                plan = plan.before(failed.node());
+            }
+        }
+    });
+}
+
+/**
+ * {@return the second part of a run: {@code options.trials()} trials, numbered from {@code first}}
      *
      * @param run simulate or couple
      * @param program the program
@@ -222,7 +246,7 @@ public final class Onsager implements AutoCloseable {
     private <T> T part(Run run, Program program, Options options, Function<Experiment, T> action) {
         return inTurn(() -> {
             try {
-                return action.apply(new Experiment(runner, run, program, begin(program), options));
+                return action.apply(new Experiment(runner, run, program, begin(program, run), options));
             } catch (StepFailure failure) {
                 throw explain(program, failure, null);
             }
@@ -246,14 +270,16 @@ public final class Onsager implements AutoCloseable {
         }
     }
 
-    private Plan begin(Program program) {
+    private Plan begin(Program program, Run run) {
         if (closed) {
             throw new IllegalStateException("this engine is closed");
         }
         runner.pool().beginRun();
-        if (lastPlan == null || !program.equals(planned)) {
-            lastPlan = new Plan(Graph.of(program).nodes());
-            planned = program;
+        boolean forTrials = run != Run.PREDICT;
+if (lastPlan == null || !program.equals(planned) || (forTrials && !lastPlan.isForTrials())) {
+    List<Node> nodes = Graph.of(program).nodes();
+    lastPlan = forTrials ? new Plan(nodes) : Plan.forPrediction(nodes);
+planned = program;
         }
         return lastPlan;
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param seed with a trial's index, fixes every bit, whatever the threads and memory
  * @param storage how random matrices are held
  * @param particles particles for each vector length, over all populations; 0 chooses from the program
+ * @param sigma how much of Σ to compute
  * @param lipschitz constants for the upper bounds
  * @param comparison for each direction, the comparison process to couple to in place of the program's own
  * @param arrays takes the arrays of trial 0
@@ -21,8 +22,7 @@ public record Options(
         int trials,
         long seed,
         Storage storage,
-        long particles,
-        @Nullable Lipschitz lipschitz,
+        long particles, Sigma sigma, @Nullable Lipschitz lipschitz,
         @Nullable Map<String, Evolution> comparison,
         @Nullable ArraySink arrays,
         Progress progress) {
@@ -33,7 +33,7 @@ public record Options(
     public static final long MAX_PARTICLES = 1L << 32;
 
     /** One trial with seed 1, and everything else chosen from the program. */
-    public static final Options DEFAULT = new Options(1, 1, Storage.AUTO, 0, null, null, null, (phase, fraction) -> {});
+    public static final Options DEFAULT = new Options(1, 1, Storage.AUTO, 0, Sigma.AUTO, null, null, null, (phase, fraction) -> {});
 
     /** Checks the counts. */
     public Options {
@@ -52,7 +52,7 @@ public record Options(
      * @param value the new value
      */
     public Options withTrials(int value) {
-        return new Options(value, seed, storage, particles, lipschitz, comparison, arrays, progress);
+        return new Options(value, seed, storage, particles, sigma, lipschitz, comparison, arrays, progress);
     }
 
     /**
@@ -61,7 +61,7 @@ public record Options(
      * @param value the new value
      */
     public Options withSeed(long value) {
-        return new Options(trials, value, storage, particles, lipschitz, comparison, arrays, progress);
+        return new Options(trials, value, storage, particles, sigma, lipschitz, comparison, arrays, progress);
     }
 
     /**
@@ -70,7 +70,7 @@ public record Options(
      * @param value the new value
      */
     public Options withStorage(Storage value) {
-        return new Options(trials, seed, value, particles, lipschitz, comparison, arrays, progress);
+        return new Options(trials, seed, value, particles, sigma, lipschitz, comparison, arrays, progress);
     }
 
     /**
@@ -79,16 +79,25 @@ public record Options(
      * @param value the new value
      */
     public Options withParticles(long value) {
-        return new Options(trials, seed, storage, value, lipschitz, comparison, arrays, progress);
+        return new Options(trials, seed, storage, value, sigma, lipschitz, comparison, arrays, progress);
     }
 
     /**
-     * {@return a copy with another value of {@code lipschitz}}
+ * {@return a copy with another value of {@code sigma}}
+ *
+ * @param value the new value
+ */
+public Options withSigma(Sigma value) {
+    return new Options(trials, seed, storage, particles, value, lipschitz, comparison, arrays, progress);
+}
+
+/**
+ * {@return a copy with another value of {@code lipschitz}}
      *
      * @param value the new value
      */
     public Options withLipschitz(@Nullable Lipschitz value) {
-        return new Options(trials, seed, storage, particles, value, comparison, arrays, progress);
+        return new Options(trials, seed, storage, particles, sigma, value, comparison, arrays, progress);
     }
 
     /**
@@ -97,7 +106,7 @@ public record Options(
      * @param value the new value
      */
     public Options withComparison(@Nullable Map<String, Evolution> value) {
-        return new Options(trials, seed, storage, particles, lipschitz, value, arrays, progress);
+        return new Options(trials, seed, storage, particles, sigma, lipschitz, value, arrays, progress);
     }
 
     /**
@@ -106,7 +115,7 @@ public record Options(
      * @param value the new value
      */
     public Options withArrays(@Nullable ArraySink value) {
-        return new Options(trials, seed, storage, particles, lipschitz, comparison, value, progress);
+        return new Options(trials, seed, storage, particles, sigma, lipschitz, comparison, value, progress);
     }
 
     /**
@@ -115,6 +124,6 @@ public record Options(
      * @param value the new value
      */
     public Options withProgress(Progress value) {
-        return new Options(trials, seed, storage, particles, lipschitz, comparison, arrays, value);
+        return new Options(trials, seed, storage, particles, sigma, lipschitz, comparison, arrays, value);
     }
 }

@@ -4,6 +4,7 @@ import dev.onsager.engine.bounds.FirstOrderForm;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.JobRunner;
+import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Place;
@@ -38,8 +39,7 @@ final class Trials {
             requireCouplable();
         } else if (!plan.predictable()) {
             refuse(
-                    plan.nodes().stream().filter(Plan::isDebiased).toList(),
-                    "debiased needs a state evolution, and there is none for a loaded matrix with loaded vectors; measure the Onsager term with derivative instead");
+                    plan.nodes().stream().filter(Plan::needsPrediction).toList(), "debiased needs a state evolution, and there is none for a loaded matrix with loaded vectors; add measured=True");
         }
         footprint = Footprint.choose(
                 plan, coupled ? 2 : 1, options.storage(), runner.pool().limit());
@@ -49,13 +49,16 @@ final class Trials {
         return footprint.storage();
     }
 
-    /** The peak memory. */
+    /** A rough time of all trials. */
+double seconds() { return options.trials() * footprint.seconds(); }
+
+/** The peak memory. */
     long bytes() {
         return runner.width(options.trials(), footprint.bytes()) * footprint.bytes();
     }
 
     List<Trial> run(@Nullable Prediction prediction, int first, int count, DoubleConsumer listener) {
-        if (prediction == null && (coupled || plan.debiases())) {
+        if (prediction == null && (coupled || plan.nodes().stream().anyMatch(Plan::needsPrediction))) {
             throw new IllegalArgumentException("the trials of this program need its prediction");
         }
         Map<String, Evolution> own = prediction == null ? Map.of() : prediction.evolution();
@@ -90,6 +93,9 @@ final class Trials {
     }
 
     private void requireCouplable() {
+if (plan.productCount() > Graph.MAX_REMEMBERED) {
+    throw new InvalidProgramException("the coupling remembers every product, and may have up to " + Graph.MAX_REMEMBERED + "; use simulate, or fewer steps");
+}
         refuse(
                 plan.nodesOf(Operation.Saddle.class),
                 "the coupling covers first-order programs only, and argmin is not one; use simulate, which sets the run beside its prediction");

@@ -31,7 +31,7 @@ enum Builtin {
     ROLL("x shift"),
     SORT("x"),
     OUTER("u v"),
-    DEBIASED("matrix f"),
+    DEBIASED("matrix f measured", 1),
     ARGMIN("matrix loss penalty", 1),
     TRACK("name value"),
     LEN("x"),

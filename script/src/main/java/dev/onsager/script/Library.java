@@ -61,7 +61,11 @@ final class Library {
             case ROLL -> Functions.roll(trace.numeric(what, first), trace.whole("the shift", last));
             case SORT -> Functions.sort(trace.numeric(what, first));
             case OUTER -> Functions.outer(trace.numeric(what, first), trace.numeric(what, last));
-            case DEBIASED -> arithmetic.applied(matrix(function, first)).debiased(trace.numeric(what, last));
+            case DEBIASED -> {
+  Operator matrix = arithmetic.applied(matrix(function, first));
+  Expr operand = trace.numeric(what, arguments[1]);
+  yield isSet("measured", last) ? matrix.debiasedByMeasurement(operand) : matrix.debiased(operand);
+}
             case ARGMIN ->
                 matrix(function, first)
                         .argmin(
@@ -189,7 +193,14 @@ final class Library {
         return trace.whole("a length", value);
     }
 
-    private String string(String what, Object value) {
+    private boolean isSet(String flag, Object value) {
+    if (value instanceof None || value instanceof Double) {
+        return value instanceof Double number && number != 0;
+    }
+    throw trace.wrongKind(flag, "True or False", value);
+}
+
+private String string(String what, Object value) {
         if (value instanceof String text) {
             return text;
         }

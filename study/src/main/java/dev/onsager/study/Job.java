@@ -3,6 +3,7 @@ package dev.onsager.study;
 import dev.onsager.engine.Lipschitz;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
+import dev.onsager.engine.Sigma;
 import dev.onsager.engine.program.Model;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Storage;
@@ -23,7 +24,8 @@ public final class Job {
     Job(Family family, Run run, Options options) {
         this.family = family;
         this.run = run;
-        this.options = options.withProgress((_, _) -> {});
+        // A sweep keeps no Σ, so how much of it to compute is no part of the study.
+this.options = options.withSigma(Sigma.AUTO).withProgress((_, _) -> {});
     }
 
     /** {@return the off-heap memory of the program's data, which every process that runs its tasks holds once} */
@@ -66,8 +68,7 @@ public final class Job {
     }
 
     /** The options that a worker needs, which are not serializable themselves. */
-    record Settings(
-            long seed,
+    record Settings( int trials, long seed,
             Storage storage,
             long particles,
             @Nullable Lipschitz lipschitz,
@@ -89,7 +90,7 @@ public final class Job {
             run = job.run;
             Options o = job.options;
             settings = Json.MAPPER.writeValueAsBytes(
-                    new Settings(o.seed(), o.storage(), o.particles(), o.lipschitz(), o.comparison()));
+                    new Settings(o.trials(), o.seed(), o.storage(), o.particles(), o.lipschitz(), o.comparison()));
         }
 
         /**
@@ -106,7 +107,7 @@ public final class Job {
                     family.with(fixed),
                     run,
                     Options.DEFAULT
-                            .withSeed(s.seed)
+                            .withTrials(s.trials).withSeed(s.seed)
                             .withStorage(s.storage)
                             .withParticles(s.particles)
                             .withLipschitz(s.lipschitz)

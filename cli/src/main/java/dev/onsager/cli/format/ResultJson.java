@@ -24,7 +24,9 @@ public final class ResultJson {
         Json json = addFindings(Json.document(Text.name(outcome.run()), outcome.program()), result);
         Prediction prediction = result.prediction();
         if (prediction != null) {
-            json.with("evolution", evolution(prediction.evolution()));
+            if (prediction.evolution().values().stream().allMatch(Evolution::hasSigma)) {
+ json.with("evolution", evolution(prediction.evolution()));
+} else { json.with("evolution_omitted", "this long run needs only a few entries of Σ; --sigma computes them all"); }
             Prediction.Mismatch mismatch = prediction.mismatch();
             json.with("comparison", mismatch == null ? null : comparison(mismatch, outcome.comparison()));
         }

@@ -27,7 +27,7 @@ final class GaussianSection {
         Prediction prediction = result.prediction();
         if (prediction != null) {
             prediction.evolution().forEach((name, evolution) -> {
-                if (evolution.steps() > 0) {
+                if (evolution.steps() > 0 && evolution.hasSigma()) {
                     figures.add(covariance(name, evolution));
                 }
             });

@@ -11,7 +11,6 @@ import dev.onsager.kernels.Entrywise;
 import dev.onsager.kernels.HeapVectors;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +66,7 @@ public record FirstOrderForm(Plan plan, Direction direction, String track, List<
             if (!variables.isEmpty()) {
                 // The newest is enough: each earlier one was the newest for an earlier root.
                 Node newest = variables.stream()
-                        .max(Comparator.comparingInt(Node::id))
+                        .max(Node.IN_ORDER)
                         .orElseThrow();
                 Optional<Node> found = Jumps.find(root, newest).stream().findFirst();
                 if (found.isPresent()) {

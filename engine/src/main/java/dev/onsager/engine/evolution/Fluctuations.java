@@ -5,10 +5,7 @@ import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
-import dev.onsager.engine.result.Evolution;
 import dev.onsager.kernels.Entrywise;
-import dev.onsager.kernels.HeapVectors;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,7 +16,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +65,7 @@ final class Fluctuations {
     /** The operand of a direction's product number {@code index}. */
     private record Orphan(Direction direction, int index) {}
 
-    Fluctuations(Plan plan, List<Outcome> outcomes, Map<String, Evolution> evolution, long particles) {
+    Fluctuations(Plan plan, List<Outcome> outcomes, long particles) {
         this.plan = plan;
         values = Outcome.pooledScalars(plan, outcomes);
         sizes = new double[plan.nodeCount()];
@@ -86,7 +82,7 @@ final class Fluctuations {
             double noise = Math.max(3 / Math.sqrt((double) particles), chanceOverlap(direction.columns()) / 2);
             findOrphans(
                     direction,
-                    Objects.requireNonNull(evolution.get(direction.name())).omegaColumns(),
+                    Outcome.pooledCovariance(outcomes, direction),
                     noise);
         }
     }
@@ -122,7 +118,7 @@ final class Fluctuations {
             node.inputs().stream()
                     .map(input -> sources[input.id()])
                     .filter(Objects::nonNull)
-                    .min(Comparator.comparingInt(Node::id))
+                    .min(Node.IN_ORDER)
                     .ifPresent(source -> sources[node.id()] = source);
         }
     }
@@ -171,11 +167,7 @@ final class Fluctuations {
         IntStream.range(orphan.index + 1, products.size())
                 .filter(t -> !isPlanted(products.get(t))
                         && probes.stream()
-                                .anyMatch(probe -> overlap(
-                                                probe.evolution(orphan.direction)
-                                                        .omegaColumns(),
-                                                orphan.index,
-                                                t)
+                                .anyMatch(probe -> probe.covariance(orphan.direction).overlap(orphan.index, t)
                                         > large))
                 .mapToObj(products::get)
                 .findFirst()
@@ -209,14 +201,14 @@ final class Fluctuations {
     }
 
     /** An orphan is a planted signal or a start with which the next two operands have no overlap. */
-    private void findOrphans(Direction direction, double[][] omega, double noise) {
+    private void findOrphans(Direction direction, Covariance sigma, double noise) {
         List<Node> products = plan.products(direction);
-        for (int index = 0; index < omega.length; index++) {
+        for (int index = 0; index < products.size(); index++) {
             int s = index;
-            long unrelated = IntStream.range(s + 1, isPlanted(products.get(s)) && omega[s][s] > 0 ? omega.length : 0)
-                    .filter(t -> !isPlanted(products.get(t)) && omega[t][t] > 0)
+            long unrelated = IntStream.range(s + 1, isPlanted(products.get(s)) && sigma.at(s, s) > 0 ? products.size() : 0)
+                    .filter(t -> !isPlanted(products.get(t)) && sigma.at(t, t) > 0)
                     .limit(2)
-                    .filter(t -> overlap(omega, s, t) < noise)
+                    .filter(t -> sigma.overlap(s, t) < noise)
                     .count();
             if (unrelated == 2) {
                 orphans.put(products.get(s), new Orphan(direction, s));
@@ -229,9 +221,4 @@ final class Fluctuations {
                 && !product.input(0).dependsOnMatrix();
     }
 
-    private static double overlap(double[][] omega, int s, int t) {
-        return Math.abs(HeapVectors.dot(omega[s], 0, omega[t], 0, Math.min(s, t) + 1))
-                / MathArrays.safeNorm(omega[s])
-                / MathArrays.safeNorm(omega[t]);
     }
-}

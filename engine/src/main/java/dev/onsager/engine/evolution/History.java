@@ -1,11 +1,13 @@
 package dev.onsager.engine.evolution;
 
+import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.kernels.CoordinateList;
 import dev.onsager.kernels.CoordinateQr;
 import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Scratchpad;
+import java.util.List;
 
 /**
  * One direction's products on one population, in square-root form: an orthonormal basis of the operands, each member
@@ -19,7 +21,16 @@ final class History {
      */
     private static final double UNWEIGHTED = 1e-8;
 
-    final Particles operandSide, resultSide;
+    /** Makes an empty history for up to so many products. */
+@FunctionalInterface
+interface Maker {
+    History make(Direction direction, int mostProducts);
+}
+
+/** The products that its operands belong to, in order; it may list some that are yet to come. */
+List<Node> products = List.of();
+
+final Particles operandSide, resultSide;
     final CoordinateList operands, gaussians, b;
     /** The Gaussian columns that measure responses: the same, except after a saddle update or in a probe. */
     final CoordinateList gauges;
@@ -57,7 +68,18 @@ final class History {
         onsagerTerms = new OnsagerTerms(pad, omega);
     }
 
-    /** Records an operand, and tells whether it is a new direction and so needs a Gaussian column. */
+    /** Empties it, to hold other products. */
+void restart(List<Node> next) {
+    products = next;
+    for (CoordinateList list : List.of(operands, gaussians, gauges, b)) {
+        list.truncate(0);
+    }
+    basis.truncate(0);
+    fit.truncate(0);
+    onsagerTerms.restart();
+}
+
+/** Records an operand, and tells whether it is a new direction and so needs a Gaussian column. */
     boolean add(Coordinates operand, double ridge, double negligible) {
         Coordinates extended = extend(operand);
         if (privateCount > 0) {

@@ -23,7 +23,9 @@ final class OnsagerTerms {
     private static final int KEPT_FITS = 8;
 
     private record Fit(BitSet columns, CoordinateQr basis) {
-        boolean isStartOf(IntPredicate wanted) {
+        void clear() { columns.clear(); basis.truncate(0); }
+
+boolean isStartOf(IntPredicate wanted) {
             return IntStream.range(0, columns.length()).allMatch(s -> columns.get(s) == wanted.test(s));
         }
     }
@@ -38,7 +40,12 @@ final class OnsagerTerms {
         this.omega = omega;
     }
 
-    /** Whether some fit had columns that were nearly dependent. */
+    /** Drops the fits, after Ω has been emptied. */
+void restart() {
+    fits.forEach(Fit::clear);
+}
+
+/** Whether some fit had columns that were nearly dependent. */
     boolean wasSingular() {
         return singular;
     }
@@ -66,8 +73,7 @@ final class OnsagerTerms {
 
     private Fit emptyFit() {
         Fit fit = fits.size() < KEPT_FITS ? new Fit(new BitSet(), new CoordinateQr(pad)) : fits.getLast();
-        fit.columns.clear();
-        fit.basis.truncate(0);
+        fit.clear();
         return fit;
     }
 }

@@ -23,8 +23,7 @@ import java.util.Objects;
 record Outcome(
         double[] scalars,
         Map<Node, Entries> observed,
-        Map<String, Evolution> evolution,
-        List<double[]> responses,
+        Map<String, Evolution> evolution, Map<String, Covariance> covariance, List<double[]> responses,
         boolean singular) {
     /** A summary of a vector's entries. */
     record Entries(double count, double mean, double meanSquare, Range range) {
@@ -59,7 +58,15 @@ record Outcome(
         return Objects.requireNonNull(evolution.get(direction.name()));
     }
 
-    double[] series(List<Node> values) {
+    Covariance covariance(Direction direction) {
+    return Objects.requireNonNull(covariance.get(direction.name()));
+}
+
+static Covariance pooledCovariance(List<Outcome> outcomes, Direction direction) {
+    return Covariance.mean(outcomes.stream().map(outcome -> outcome.covariance(direction)).toList());
+}
+
+double[] series(List<Node> values) {
         return values.stream().mapToDouble(value -> scalars[value.id()]).toArray();
     }
 

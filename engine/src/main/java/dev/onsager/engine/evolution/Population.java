@@ -9,6 +9,7 @@ import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.rows.Column;
@@ -25,6 +26,7 @@ import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,67 +34,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
 
 /** The comparison process on one population of particles: a product is w + Σ b·f, with Σ and b found as it goes. */
 final class Population implements Interpretation {
-    /**
-     * How to run a population.
-     *
-     * @param number picks its random numbers
-     * @param linear whether only the draws' first two moments matter, so that matched Gaussians can stand for them
-     * @param ridge the share of each operand that is private to it
-     * @param coarseness how many times its usual size the secants' least width is
-     * @param strict whether a tracked scalar that is not finite is a failure
-     * @param imposed a comparison process to follow instead of the program's own
-     */
-    record Setting(
-            int number,
-            long particles,
-            boolean linear,
-            double ridge,
-            double coarseness,
-            Probe probe,
-            boolean strict,
-            @Nullable Map<String, Evolution> imposed) {
-        private static final double PILOT_COARSENESS = 4;
-
-        static Setting main(Sizing sizing, int index, double ridge) {
-            return new Setting(index, sizing.each(), sizing.linear(), ridge, 1, Probe.NONE, false, null);
-        }
-
-        /** Without a ridge, what is made coarser is the rounding. */
-        static Setting pilot(Sizing sizing, int index, double ridge, Probe probe) {
-            double coarser = PILOT_COARSENESS * Math.max(ridge, GrowingQr.NEGLIGIBLE);
-            return new Setting(
-                    sizing.populations() + index,
-                    sizing.eachPilot(),
-                    sizing.linear(),
-                    coarser,
-                    PILOT_COARSENESS,
-                    probe,
-                    false,
-                    null);
-        }
-
-        Setting strictly() {
-            return new Setting(number, particles, linear, ridge, coarseness, probe, true, imposed);
-        }
-
-        Setting following(Map<String, Evolution> other) {
-            return new Setting(number, particles, linear, ridge, coarseness, probe, strict, other);
-        }
-
-        boolean watches() {
-            return number < Tails.WATCHING && !linear;
-        }
-    }
-
     private final Scratchpad pad;
     private final Plan plan;
     private final Setting setting;
     private final Map<Long, Particles> sides = new HashMap<>();
-    private final Map<Direction, History> histories = new LinkedHashMap<>();
+    private final Past past;
     private final Map<Direction, SaddleEvolution> saddles = new HashMap<>();
     private final Map<Node, Statistics> observed = new HashMap<>();
     private final List<double[]> responses = new ArrayList<>();
@@ -101,34 +52,31 @@ final class Population implements Interpretation {
         this.plan = plan;
         this.setting = setting;
         pad = workspace.pad();
-        for (Space space : plan.spaces()) {
-            sides.put(
-                    space.length(),
-                    new Particles(workspace, space, setting.particles(), setting.linear(), random.split()));
-        }
-        plan.products().forEach((direction, products) -> {
-            Particles from = side(direction.columns()), to = side(direction.rows());
-            int privateCount = setting.ridge() > 0 ? products.size() : 0;
-            histories.put(direction, new History(pad, direction, from, to, privateCount, setting.imposed() != null));
-        });
-    }
+        Sizing sizing = setting.sizing();
+for (Space space : plan.spaces()) {
+    sides.put(space.length(), new Particles(workspace, space, sizing.layout(space, setting.particles()), sizing.linear(), random.split()));
+}
+History.Maker maker = (direction, mostProducts) -> new History(pad, direction, side(direction.columns()), side(direction.rows()), setting.ridge() > 0 ? mostProducts : 0, setting.imposed() != null);
+Recall recall = sizing.recall();
+past = recall == null ? new WholePast(plan, pad, maker) : new RecalledPast(plan, recall, pad, setting.ridge(), maker);
+}
 
-    Outcome outcome(Executor executor) {
+Outcome outcome(Executor executor) {
         double[] scalars = new double[plan.nodeCount()];
         plan.scalars().forEach(node -> scalars[node.id()] = executor.scalar(node));
         Map<Node, Outcome.Entries> entries = new HashMap<>();
         observed.forEach((node, statistics) -> entries.put(node, Outcome.Entries.of(statistics)));
         Map<String, Evolution> evolution = new LinkedHashMap<>();
-        histories.forEach((direction, history) -> evolution.put(direction.name(), history.evolution()));
-        return new Outcome(
-                scalars,
-                entries,
-                evolution,
-                responses,
-                histories.values().stream().anyMatch(history -> history.onsagerTerms.wasSingular()));
-    }
+        Map<String, Covariance> covariance = new HashMap<>();
+for (Direction direction : plan.products().keySet()) {
+    Evolution found = past.evolution(direction);
+    evolution.put(direction.name(), found);
+    covariance.put(direction.name(), past.covariance(direction, found));
+}
+return new Outcome(scalars, entries, evolution, covariance, responses, past.wasSingular());
+}
 
-    @Override
+@Override
     public boolean checksTrackedScalars() {
         return setting.strict();
     }
@@ -172,37 +120,39 @@ final class Population implements Interpretation {
     }
 
     @Override
-    public Column draw(Operation.Draw draw, long length) {
-        Particles side = side(length);
-        if (draw.law() != Law.NORMAL && !setting.linear()) {
-            return Draws.fromUniforms(draw, rows(length), side.uniforms());
-        }
-        try (var _ = pad.scope();
-                var standard = new ColumnVariable(side.span().realise(side.matchedGaussian()))) {
-            return Draws.withMoments(draw, standard.get());
-        }
+    public Column draw(Node node, Operation.Draw draw) {
+    Particles side = side(node.length());
+    if (draw.law() != Law.NORMAL && !setting.sizing().linear()) {
+        return Draws.fromUniforms(draw, rows(node.length()), past.uniforms(node, side));
     }
+    try (var standard = new ColumnVariable(past.standardNormal(node, side))) {
+        return Draws.withMoments(draw, standard.get());
+    }
+}
 
-    @Override
+@Override
     public Source loaded(MemorySegment entries) {
         return side(entries.byteSize() / Double.BYTES).loaded(entries);
     }
 
     @Override
-    public List<Column[]> products(Direction direction, List<Column[]> operands) {
-        try (var _ = pad.scope()) {
-            List<Column[]> results = new ArrayList<>();
-            for (Coordinates[] operand : side(direction.columns()).span().absorbOperands(operands)) {
-                Coordinates product = switch (direction.matrix().ensemble().limit()) {
-                    case GAUSSIAN -> gaussianProduct(direction, operand[0]);
-                };
-                results.add(new Column[] {side(direction.rows()).span().realise(product)});
-            }
-            return results;
+    public List<Column[]> products(List<Node> products, List<Column[]> operands, ToDoubleFunction<Node> scalars) {
+    Direction direction = Objects.requireNonNull(Plan.direction(products.getFirst()));
+    Particles from = side(direction.columns());
+    try (var _ = pad.scope()) {
+        past.prepare(from);
+        List<Column[]> results = new ArrayList<>();
+        for (Coordinates[] operand : from.span().absorbOperands(operands)) {
+            Coordinates product = switch (direction.matrix().ensemble().limit()) {
+                case GAUSSIAN -> gaussianProduct(direction, products.get(results.size()), operand[0], scalars);
+            };
+            results.add(new Column[] {side(direction.rows()).realise(product)});
         }
+        return results;
     }
+}
 
-    /**
+/**
      * Definition 1, in square-root form: Σ = ΩᵀΩ, and wₜ = Σ_{s≤t} Ωₛₜzₛ for independent standard Gaussian z.
      *
      * <pre>
@@ -214,45 +164,60 @@ final class Population implements Interpretation {
      * E⟨·, ·⟩ is the mean over the particles, and the program adds gₜ. For a rectangular matrix, the zᵣ and fₛ of the
      * last two lines are the opposite direction's.
      */
-    private Coordinates gaussianProduct(Direction direction, Coordinates f) {
-        History own = history(direction), opposite = history(direction.opposite());
-        int t = own.operands.size(), earlier = opposite.operands.size();
-        Node product = plan.products(direction).get(t);
-        Evolution imposed = setting.imposed() == null ? null : setting.imposed().get(direction.name());
-        if (setting.probe().orphans().contains(product)) {
-            own.operandSide.leanTowards(f, setting.probe().sign());
-        }
-        Coordinates response = own.response(opposite, f);
-
-        // (6c)
-        if (own.add(f, setting.ridge(), GrowingQr.NEGLIGIBLE) || imposed != null) {
-            own.pair(own.resultSide.matchedGaussian());
-        }
-        if (imposed != null) {
-            own.omega.add(pad.of(imposed.omegaColumns()[t]));
-        }
-        Coordinates w = own.gaussians.times(own.omega.last());
-
-        // (6b)
-        own.b.add(
-                Plan.isDebiased(product)
-                        ? opposite.onsagerTerms.solve(response, earlier, s -> plan.dependsOn(direction, t, s))
-                        : opposite.weights(response, earlier));
-
-        // (6a). Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
-        if (imposed == null && !Plan.isDebiased(product)) {
-            return w.plus(opposite.fromBasis(response));
-        }
-        Coordinates b = imposed == null ? own.b.last() : pad.of(imposed.bColumns()[t]);
-        return w.plus(
-                opposite.operands.times(b.where(plan.removedTerms(direction, t).negate())));
+    private Coordinates gaussianProduct(Direction direction, Node product, Coordinates f, ToDoubleFunction<Node> scalars) {
+    History opposite = past.causes(direction, product), own = past.partners(direction, product);
+    int t = plan.place(product), earlier = opposite.operands.size();
+    Evolution imposed = setting.imposed() == null ? null : setting.imposed().get(direction.name());
+    if (setting.probe().orphans().contains(product)) {
+        own.operandSide.leanTowards(f, setting.probe().sign());
     }
+    Coordinates response = own.response(opposite, f);
 
-    @Override
-    public Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
+    // (6c)
+    if (own.add(f, setting.ridge(), GrowingQr.NEGLIGIBLE) || imposed != null) {
+        own.pair(past.innovation(own.resultSide));
+    }
+    if (imposed != null) {
+        own.omega.add(pad.of(imposed.omegaColumns()[t]));
+    }
+    Coordinates w = own.gaussians.times(own.omega.last());
+
+    // (6b)
+    own.b.add(Plan.isDebiased(product)
+            ? onsagerCoefficients(product, opposite, response, earlier, scalars)
+            : opposite.weights(response, earlier));
+    past.record(direction, product, own);
+
+    // (6a). Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
+    if (imposed == null && !Plan.isDebiased(product)) {
+        return w.plus(opposite.fromBasis(response));
+    }
+    Coordinates b = imposed == null ? own.b.last() : pad.of(imposed.bColumns()[t]);
+    return w.plus(opposite.operands.times(b.where(s -> s < earlier && Recall.keepsTerm(product, opposite.products.get(s)))));
+}
+
+/** Those that the program measures are mean derivatives, which Stein's lemma makes equal to (6b). The rest are fitted. */
+private Coordinates onsagerCoefficients(Node product, History opposite, Coordinates response, int earlier, ToDoubleFunction<Node> scalars) {
+    IntPredicate depends = past.dependence(product);
+    Operation.Measured measured = plan.measured(product);
+    if (measured == null) {
+        return opposite.onsagerTerms.solve(response, earlier, depends);
+    }
+    Coordinates known = pad.generate(earlier, s -> {
+        int place = Collections.binarySearch(measured.products(), opposite.products.get(s), Node.IN_ORDER);
+        return place < 0 ? 0 : scalars.applyAsDouble(measured.coefficients().get(place));
+    });
+    return known.plus(opposite.onsagerTerms.solve(
+            response.minus(opposite.omega.times(known)),
+            earlier,
+            depends.and(s -> Recall.keepsTerm(product, opposite.products.get(s)))));
+}
+
+@Override
+    public Column[] saddle(Node node, Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
         SaddleEvolution saddle = saddles.computeIfAbsent(
                 direction,
-                _ -> new SaddleEvolution(pad, history(direction), history(direction.opposite()), setting.coarseness()));
+                _ -> new SaddleEvolution(pad, past.partners(direction, node), past.causes(direction, node), setting.coarseness()));
         try (var _ = pad.scope()) {
             Column[] solution = saddle.solve(rowSide, columnSide);
             responses.add(saddle.response());
@@ -264,7 +229,4 @@ final class Population implements Interpretation {
         return Objects.requireNonNull(sides.get(length));
     }
 
-    private History history(Direction direction) {
-        return Objects.requireNonNull(histories.get(direction));
     }
-}

@@ -3,8 +3,10 @@ package dev.onsager.engine.evolution;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.plan.Space;
-import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.engine.span.Span;
+import dev.onsager.kernels.GrowingQr;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,16 +16,21 @@ import org.jspecify.annotations.Nullable;
  * @param each the particles in each
  * @param pilots further, smaller populations, whose difference from the others estimates the bias of moment matching
  * @param eachPilot the particles in each of those
+ * @param linear whether only the draws' first two moments matter, so that matched Gaussians can stand for them
+ * @param recall what the populations remember; null for everything
  */
-public record Sizing(int populations, long each, int pilots, long eachPilot, boolean linear) {
+record Sizing(int populations, long each, int pilots, long eachPilot, boolean linear, @Nullable Recall recall) {
     /** Enough for errors near 10⁻⁴ in a short, smooth program. */
     private static final long USUAL = 1 << 18;
 
-    /** Time grows as particles times squared columns. These take about a second, and several seconds. */
+    /** Particles times the work of each. These take about a second, and several seconds. */
     private static final double USUAL_WORK = 2e10, MOST_WORK = 2e11;
 
     /** The bias is about columns/particles, so even a long program gets this many particles for each column. */
-    private static final int PER_COLUMN = 24;
+    private static final int PER_COLUMN = 24, LEAST_PER_COLUMN = 8;
+
+/** However long a program that forgets is, it gets these. Fewer would save little, as the steps have a fixed cost. */
+private static final long LEAST_FORGETTING = 1 << 15;
 
     /** Pseudo-random replicas need this many times n particles for their error to stay a small part of ‖X − Y‖. */
     private static final int REPLICAS = 64;
@@ -38,79 +45,113 @@ public record Sizing(int populations, long each, int pilots, long eachPilot, boo
 
     private static final long MAX_EACH = 1L << (Sobol.BITS - 1);
 
-    /** Chooses from n and T, unless the user asked for a number. */
-    public static Sizing of(Plan plan, long requested) {
-        boolean linear = isLinear(plan);
-        long widest = 1;
-        double work = 1;
-        long wanted = 1;
-        long longestReplica = 0;
-        for (Space space : plan.spaces()) {
-            long columns = columns(space, linear);
-            widest = Math.max(widest, columns);
-            work += (double) columns * (double) columns;
-            // An error ε in Ω adds about ε√n to ‖X − Y‖, and n Sobol points make ε well below 1/√n.
-            wanted = Math.max(wanted, space.length() * (space.separable() ? 1 : REPLICAS));
-            longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
-        }
-        if (requested == 0 && linear) {
-            return new Sizing(
-                    4, powerOfTwoFrom(Math.max(128, 8 * widest)), 1, powerOfTwoFrom(Math.max(128, 8 * widest)), true);
-        }
-        long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
-        long total = requested > 0 ? requested : chosen;
-        int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
-        if (longestReplica >= USUAL / 8) {
-            populations = Math.clamp(total / longestReplica, populations, REPLICAS);
-        }
-        long each = Math.min(MAX_EACH, Math.ceilDiv(total, populations));
-        if (requested == 0) {
-            each = Math.max(
-                    longestReplica >= USUAL / 8 ? Math.min(each, longestReplica) : each,
-                    powerOfTwoFrom(PER_COLUMN * widest));
-        } else if (each < 8 * widest) {
-            throw new InvalidProgramException(
-                    "this program needs at least " + 32 * widest + " particles, not " + requested);
-        }
-        return new Sizing(populations, each, linear ? 1 : Math.min(4, populations / 2), each / 4, linear);
+    /** Chooses from n and T, unless the user asked for a number. Too few are raised to the least that works. */
+static Sizing of(Plan plan, long requested, @Nullable Recall recall) {
+    boolean linear = isLinear(plan)
+            && (recall != null || plan.spaces().stream().allMatch(space -> Particles.matchedDraws(space, true) == space.draws(false)));
+    Sizing shape = new Sizing(0, 0, 0, 0, linear, recall);
+    long widest = shape.widest(plan), wanted = 1, longestReplica = 0;
+    for (Space space : plan.spaces()) {
+        // An error ε in Ω adds about ε√n to ‖X − Y‖, and n Sobol points make ε well below 1/√n.
+        wanted = Math.max(wanted, space.separable() ? recall == null ? space.length() : 1 : space.length() * REPLICAS);
+        longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
     }
-
-    /** Eight times the particles; null if that would take more than a few seconds, or too much memory. */
-    @Nullable
-    Sizing raised(Plan plan) {
-        Sizing larger = new Sizing(populations, RAISE * each, pilots, RAISE * eachPilot, linear);
-        double work = SADDLE_WORK * plan.nodesOf(Operation.Saddle.class).size()
-                + ROW_WORK * plan.steps().size();
-        for (Space space : plan.spaces()) {
-            work += Math.pow((double) columns(space, linear), 2);
-        }
-        return larger.particles() <= MOST_RAISED
-                        && work * (double) larger.particles() <= RAISED_WORK
-                        && larger.bytes(plan, larger.each) <= RAISED_BYTES
-                ? larger
-                : null;
+    if (requested == 0 && linear) {
+        long each = powerOfTwoFrom(Math.max(128, LEAST_PER_COLUMN * widest));
+        return new Sizing(4, each, 1, each, true, recall);
     }
-
-    public long particles() {
-        return populations * each;
+    double work = shape.workInProducts(plan) + (recall == null ? 0 : workInRows(plan));
+    long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
+    long total = requested > 0 ? requested : Math.max(chosen, recall == null ? 0 : LEAST_FORGETTING);
+    int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
+    if (longestReplica >= USUAL / 8) {
+        populations = Math.clamp(total / longestReplica, populations, REPLICAS);
     }
-
-    /** The memory of one population. */
-    public long bytes(Plan plan, long particles) {
-        long bytes = 0;
-        for (Space space : plan.spaces()) {
-            bytes += Particles.layout(space, particles, linear)
-                    .bytes((long) space.mostLive(1) + Math.max(space.mostResults(), space.solverColumns()));
-        }
-        return bytes;
+    long each = Math.clamp(Math.ceilDiv(total, populations), LEAST_PER_COLUMN * widest, MAX_EACH);
+    if (requested == 0) {
+        each = Math.max(
+                longestReplica >= USUAL / 8 ? Math.min(each, longestReplica) : each,
+                powerOfTwoFrom(PER_COLUMN * widest));
     }
+    return new Sizing(populations, each, linear ? 1 : Math.min(4, populations / 2), each / 4, linear, recall);
+}
 
-    /** The constant, the matched draws, the operands and Gaussian columns of the products, and one spare. */
-    private static long columns(Space space, boolean linear) {
-        return 2L + space.draws(!linear) + space.operands() + space.results();
+/** A single population, of the requested size if that is not 0. */
+Sizing alone(Plan plan, long requested) {
+    long size = requested == 0 ? each : Math.clamp(requested, LEAST_PER_COLUMN * widest(plan), MAX_EACH);
+    return new Sizing(1, size, 0, size, linear, recall);
+}
+
+/** Eight times the particles; null if that would take more than a few seconds, or too much memory. */
+@Nullable
+Sizing raised(Plan plan) {
+    Sizing larger = new Sizing(populations, RAISE * each, pilots, RAISE * eachPilot, linear, recall);
+    return larger.particles() <= MOST_RAISED
+                    && larger.work(plan) <= RAISED_WORK
+                    && larger.bytes(plan, larger.each) <= RAISED_BYTES
+            ? larger
+            : null;
+}
+
+long particles() {
+    return populations * each;
+}
+
+/** A rough time on two cores. It depends on the program alone, so choices made by it are the same everywhere. */
+double seconds(Plan plan) {
+    return work(plan) / USUAL_WORK;
+}
+
+/** The memory of one population. */
+long bytes(Plan plan, long particles) {
+    long bytes = 0;
+    for (Space space : plan.spaces()) {
+        int moved = recall == null ? 0 : recall.breadth(space).operands();
+        bytes += layout(space, particles)
+                .bytes((long) space.mostLive(1) + moved + Math.max(space.mostResults(), space.solverColumns()));
     }
+    return bytes;
+}
 
-    /** Whether all operands are affine in the draws and products, and all means at most quadratic. */
+Span.Layout layout(Space space, long particles) {
+    return Particles.layout(space, particles, linear, recall);
+}
+
+/** The products whose Gaussian columns are made orthogonal to earlier operands. */
+int matchedProducts(Plan plan) {
+    return recall == null
+            ? plan.productCount()
+            : Math.min(plan.productCount(), plan.spaces().stream().mapToInt(space -> recall.breadth(space).normals()).sum());
+}
+
+private double work(Plan plan) {
+    return (workInProducts(plan) + workInRows(plan)) * (double) particles();
+}
+
+private double workInProducts(Plan plan) {
+    double work = 1;
+    for (Space space : plan.spaces()) {
+        double columns = (double) columns(space);
+        work += columns * (recall == null ? columns : space.operands() + space.results());
+    }
+    return work;
+}
+
+private static double workInRows(Plan plan) {
+    return SADDLE_WORK * plan.nodesOf(Operation.Saddle.class).size() + ROW_WORK * plan.steps().size();
+}
+
+private long widest(Plan plan) {
+    return plan.spaces().stream().mapToLong(this::columns).max().orElse(1);
+}
+
+/** Those of the span, and one spare. */
+private long columns(Space space) {
+    GrowingQr.Shape shape = layout(space, 1).shape();
+    return 1L + shape.written() + shape.generated();
+}
+
+/** Whether all operands are affine in the draws and products, and all means at most quadratic. */
     private static boolean isLinear(Plan plan) {
         int nonlinear = 3;
         int[] degrees = new int[plan.nodeCount()];

@@ -1,15 +1,17 @@
 package dev.onsager.engine.evolution;
 
 import dev.onsager.engine.evolution.Fluctuations.Probe;
-import dev.onsager.engine.evolution.Population.Setting;
 import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
+import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
+import dev.onsager.engine.result.Sketch;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,14 +31,18 @@ public final class StateEvolution {
      */
     private static final double RIDGE = 1e-6;
 
+/** A sketch has one try, so it always has a ridge. With few columns this one, the root of rounding, is enough. */
+private static final double SKETCH_RIDGE = 1e-8;
+
     /**
      * What the user chose.
      *
      * @param particles 0 to choose them from the program
-     * @param comparison a comparison process to follow as well
+     * @param forgets whether to compute only the entries of Σ that are needed, if the program allows
+* @param comparison a comparison process to follow as well
      */
     public record Choices(
-            long seed, long particles, @Nullable Map<String, Evolution> comparison, DoubleConsumer progress) {}
+            long seed, long particles, boolean forgets, @Nullable Map<String, Evolution> comparison, DoubleConsumer progress) {}
 
     private final JobRunner runner;
     private final Plan plan;
@@ -48,12 +54,15 @@ public final class StateEvolution {
         this.runner = runner;
         this.plan = plan;
         this.choices = choices;
-        first = Sizing.of(plan, choices.particles());
+        first = Sizing.of(plan, choices.particles(), choices.forgets() ? Recall.of(plan) : null);
 
         plan.products().forEach((direction, products) -> {
             Map<String, Evolution> imposed = choices.comparison();
             Evolution evolution = imposed == null ? null : imposed.get(direction.name());
-            if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
+            if (evolution != null && !evolution.hasSigma()) {
+  throw new InvalidProgramException("the comparison process needs all of Σ; predict it with Sigma.WHOLE");
+}
+if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
                 throw new InvalidProgramException("the comparison process needs " + products.size() + " steps for "
                         + direction.name() + ", but has " + (evolution == null ? 0 : evolution.steps()));
             }
@@ -76,9 +85,47 @@ public final class StateEvolution {
         return first.bytes(plan, first.each());
     }
 
-    public Prediction predict() {
-        for (Sizing sizing = first; ; ) {
-            Survey survey = survey(sizing, 0);
+    /** Whether it would have to remember more products than it can. */
+public boolean isTooLong() {
+    return first.recall() == null && plan.productCount() > Graph.MAX_REMEMBERED;
+}
+
+/** A rough time on two cores. */
+public double seconds() {
+    return first.seconds(plan);
+}
+
+/** Whether the requested particles were too few. */
+public boolean raisedParticles() {
+    return choices.particles() > 0 && first.each() > Math.ceilDiv(choices.particles(), first.populations());
+}
+
+/** The tracks on a single population, with no errors and no checks. */
+public Sketch sketch() {
+    Sizing sizing = first.alone(plan, choices.particles());
+    boolean fitsTerms = plan.nodes().stream().anyMatch(Plan::isDebiased);
+    double ridge = !fitsTerms ? 0 : sizing.recall() == null ? RIDGE : SKETCH_RIDGE;
+    Outcome outcome = run(sizing, List.of(Setting.main(sizing, 0, ridge).strictly())).getFirst();
+    Map<String, double[]> tracks = new LinkedHashMap<>();
+    plan.scalarTracks().forEach((name, values) -> tracks.put(name, outcome.series(values)));
+    return new Sketch(sizing.each(), sizing.seconds(plan), tracks, null);
+}
+
+public Prediction predict() {
+    try {
+        return predict(first);
+    } catch (StepFailure failure) {
+        // Columns matched to all earlier operands resolve Onsager terms that reused ones cannot.
+        if (first.recall() == null || !Pooling.isUndetermined(failure) || plan.productCount() > Graph.MAX_REMEMBERED) {
+            throw failure;
+        }
+        return predict(Sizing.of(plan, choices.particles(), null));
+    }
+}
+
+private Prediction predict(Sizing start) {
+    for (Sizing sizing = start; ; ) {
+Survey survey = survey(sizing, 0);
             Tails tails = new Tails(plan, survey.main(), sizing);
             Sizing larger = tails.wantsMore() && choices.particles() == 0 ? sizing.raised(plan) : null;
             if (larger == null
@@ -93,7 +140,7 @@ public final class StateEvolution {
         double ridge = survey.main().stream().anyMatch(Outcome::singular) ? RIDGE : 0;
         Survey ridged = ridge > 0 ? survey(sizing, ridge) : survey;
         Pooling pooling = runner.compute(pad -> new Pooling(pad, plan, ridged.main()).judged());
-        Fluctuations fluctuations = new Fluctuations(plan, survey.main(), pooling.evolution, sizing.particles());
+        Fluctuations fluctuations = new Fluctuations(plan, survey.main(), sizing.particles());
         fluctuations.probe(probes -> run(
                 sizing,
                 probes.stream().map(probe -> Setting.pilot(sizing, 0, 0, probe)).toList()));
@@ -156,7 +203,7 @@ public final class StateEvolution {
                         plan,
                         workspace,
                         () -> new Population(plan, workspace, setting, new SplittableRandom(seed).split()),
-                        share -> progress.accept(share * share),
+                        share -> progress.accept(sizing.recall() == null ? share * share : share),
                         Population::outcome));
             } catch (StepFailure failure) {
                 if (setting.probe().sign() == 0) {

@@ -58,7 +58,7 @@ final class Tails {
         watching = outcomes.subList(0, WATCHING);
         each = (double) sizing.each();
         total = (double) sizing.particles();
-        products = plan.productCount();
+        products = sizing.matchedProducts(plan);
         values = Outcome.pooledScalars(plan, outcomes);
         ranges = new Range[plan.nodeCount()];
         carriers = new double[plan.nodeCount()];

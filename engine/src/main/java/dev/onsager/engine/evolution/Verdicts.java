@@ -25,7 +25,7 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
             Node node = nodes.get(known);
             Survey.Series best = steadied.se()[known] < plain.se()[known] / 2 ? steadied : plain;
             values[known] = best.values()[known];
-            atFloor[known] = best.isFloor(known);
+            atFloor[known] = best.atFloor()[known];
             se[known] = Math.hypot(
                     Math.max(best.se()[known], atFloor[known] ? values[known] : 0),
                     tails.allowance(node) + fluctuations.allowance(node));

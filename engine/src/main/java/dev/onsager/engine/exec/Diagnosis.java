@@ -4,7 +4,6 @@ import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.saddle.Unsolvable;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +69,7 @@ final class Diagnosis {
     private Optional<Node> cause(Node node) {
         return reads.getOrDefault(node, node.inputs()).stream()
                 .filter(read -> !read.inputs().isEmpty() && isBad(read))
-                .max(Comparator.comparingInt(Node::id));
+                .max(Node.IN_ORDER);
     }
 
     private boolean isBad(Node node) {

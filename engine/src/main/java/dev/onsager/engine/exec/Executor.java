@@ -3,7 +3,6 @@ package dev.onsager.engine.exec;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Side;
-import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Step;
 import dev.onsager.engine.rows.Column;
@@ -154,7 +153,7 @@ public final class Executor {
     private void execute(Step step) {
         Node node = step.node();
         switch (node.operation()) {
-            case Operation.Product product -> multiply(product.direction(), step);
+            case Operation.Product _ -> multiply(step);
             case Operation.Track _ -> track(node);
             case Operation.Mean _ -> Arrays.stream(frames).forEach(frame -> frame.queueMean(node));
             default -> {
@@ -177,14 +176,14 @@ public final class Executor {
         }
     }
 
-    private void multiply(Direction direction, Step step) {
+    private void multiply(Step step) {
         List<Column[]> operands = step.reads().stream().map(this::inEachProcess).toList();
         operands.forEach(operand -> Arrays.stream(operand).forEach(Column::retain));
         // An operand that is freed before its pass needs no memory of its own.
         for (Frame frame : frames) {
             step.frees().forEach(frame::free);
         }
-        List<Column[]> results = interpretation.products(direction, operands);
+        List<Column[]> results = interpretation.products(step.results(), operands, frames[0]::scalar);
         for (int i = 0; i < results.size(); i++) {
             for (int process = 0; process < frames.length; process++) {
                 frames[process].set(step.results().get(i), results.get(i)[process]);
@@ -196,7 +195,7 @@ public final class Executor {
         Node node = step.node();
         Rows rows = interpretation.rows(node.length());
         return switch (node.operation()) {
-            case Operation.Draw draw -> interpretation.draw(draw, node.length());
+            case Operation.Draw draw -> interpretation.draw(node, draw);
             case Operation.Loaded loaded -> rows.generate(interpretation.loaded(loaded.entries()));
             case Operation.Whole whole ->
                 Replicas.apply(
@@ -213,7 +212,7 @@ public final class Executor {
         try (ConvexSide rowSide = side(saddle.rowSide(), saddle.direction().rows(), true, frame);
                 ConvexSide columnSide =
                         side(saddle.columnSide(), saddle.direction().columns(), false, frame)) {
-            Column[] solution = interpretation.saddle(saddle.direction(), rowSide, columnSide);
+            Column[] solution = interpretation.saddle(node, saddle.direction(), rowSide, columnSide);
             if (plan.nodesOf(Operation.Dual.class).stream()
                     .anyMatch(dual -> dual.input(0).equals(node))) {
                 duals.put(node, solution[0]);

@@ -10,6 +10,7 @@ import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.function.ToDoubleFunction;
 
 /**
  * What draws and products are in one kind of run; the executor does the rest alike for all. Arguments stay the
@@ -22,15 +23,19 @@ public interface Interpretation {
     /** Where vectors of this true length live. A population has another number of rows. */
     Rows rows(long length);
 
-    Column draw(Operation.Draw draw, long length);
+    Column draw(Node node, Operation.Draw draw);
 
     Source loaded(MemorySegment entries);
 
-    /** For each product of a batch, a result in each process. This takes over the operands' references. */
-    List<Column[]> products(Direction direction, List<Column[]> operands);
+    /**
+ * For each product of a batch, a result in each process. This takes over the operands' references.
+ *
+ * @param scalars the first process's, for measured Onsager terms
+ */
+List<Column[]> products(List<Node> products, List<Column[]> operands, ToDoubleFunction<Node> scalars);
 
-    /** The u and the v of a saddle update. */
-    Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide);
+/** The u and the v of a saddle update. */
+    Column[] saddle(Node node, Direction direction, ConvexSide rowSide, ConvexSide columnSide);
 
     /** The promised mean of a vector. */
     DoubleSupplier mean(Node mean, Column vector);

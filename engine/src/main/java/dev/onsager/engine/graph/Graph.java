@@ -16,12 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The operations of a program, in the order written. Identical pure operations are one node. */
 public final class Graph {
-    public static final int MAX_NODES = 1_000_000;
+    public static final int MAX_NODES = 4_000_000;
 
-    /** The state evolution takes time cubic in this number. */
-    public static final int MAX_PRODUCTS = 5_000;
+public static final int MAX_PRODUCTS = 100_000;
 
-    /** Whole powers up to this one are repeated multiplications, which are faster and allow a negative base. */
+/** The most products where each needs all earlier ones, since that takes time cubic in their number. */
+public static final int MAX_REMEMBERED = 5_000;
+
+private static final int MAX_MATRICES = 5_000;
+
+/** Whole powers up to this one are repeated multiplications, which are faster and allow a negative base. */
     private static final int MAX_EXPANDED_POWER = 64;
 
     private record Key(Operation operation, List<Node> inputs, long length) {}
@@ -31,7 +35,13 @@ public final class Graph {
     private final Map<Key, Node> known = new HashMap<>();
     private final List<RandomMatrix> matrices = new ArrayList<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
-    private Place place = Place.UNKNOWN;
+    private final Map<Direction, MeanSlopes> meanSlopes = new HashMap<>();
+
+/** Only measured Onsager terms ask for it, so it follows the nodes as far as they need. */
+private Dependence dependence = new Dependence();
+
+private int dependenceKnown;
+private Place place = Place.UNKNOWN;
     private boolean finished;
     private int draws;
     private int products;
@@ -73,7 +83,7 @@ public final class Graph {
 
     public void finish() {
         finished = true;
-        known.clear();
+        known.clear(); meanSlopes.clear(); dependence = new Dependence();
     }
 
     public Node constant(double value) {
@@ -99,8 +109,8 @@ public final class Graph {
             Ensemble ensemble,
             double variance,
             RandomMatrix.@Nullable Given given) {
-        if (matrices.size() == MAX_PRODUCTS) {
-            throw mistake("a program may have up to " + MAX_PRODUCTS + " matrices");
+        if (matrices.size() == MAX_MATRICES) {
+            throw mistake("a program may have up to " + MAX_MATRICES + " matrices");
         }
         boolean taken = matrices.stream().anyMatch(other -> other.name().equals(name));
         String unique = taken ? name + "#" + (matrices.size() + 1) : name;
@@ -153,12 +163,24 @@ public final class Graph {
     }
 
     /** Each product is a step of its own, even with an operand that was used before. */
-    public Node product(Direction direction, Node operand, boolean debiased) {
-        countProducts(1);
-        return add(new Operation.Product(direction, debiased), closed("a product", List.of(operand)), direction.rows());
-    }
+    public Node product(Direction direction, Node operand, Correction correction) {
+    countProducts(1);
+    List<Node> inputs = closed("a product", List.of(operand));
+    Operation.Measured measured = correction == Correction.MEASURED
+            ? meanSlopes.computeIfAbsent(direction, _ -> new MeanSlopes(this, direction)).of(operand)
+            : null;
+    return add(new Operation.Product(direction, correction != Correction.NONE, measured), inputs, direction.rows());
+}
 
-    public Node saddle(Direction direction, Side rowSide, Side columnSide) {
+List<Node> sourcesOf(Node vector) {
+    if (!dependence.add(nodes.subList(dependenceKnown, nodes.size()), MAX_REMEMBERED)) {
+        throw mistake("with measured=True, a vector may depend on up to " + MAX_REMEMBERED + " products and draws; use fewer steps");
+    }
+    dependenceKnown = nodes.size();
+    return dependence.of(vector);
+}
+
+public Node saddle(Direction direction, Side rowSide, Side columnSide) {
         countProducts(2);
         requireLength(rowSide.captured(), direction.rows());
         requireLength(columnSide.captured(), direction.columns());

@@ -1,12 +1,16 @@
 package dev.onsager.engine.graph;
 
 import dev.onsager.kernels.Entrywise;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
 /** One operation of a program and its result. Nodes are compared by identity, and numbered after their inputs. */
 public final class Node {
-    private final int id;
+    /** The order in which nodes were written. */
+public static final Comparator<Node> IN_ORDER = Comparator.comparingInt(Node::id);
+
+private final int id;
     private final Operation operation;
     private final List<Node> inputs;
     private final long length;

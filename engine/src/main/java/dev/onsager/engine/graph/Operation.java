@@ -5,6 +5,7 @@ import dev.onsager.kernels.Entrywise;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Node} does with its inputs. */
 public sealed interface Operation {
@@ -26,7 +27,15 @@ public sealed interface Operation {
 
     record Whole(String name, BiConsumer<List<MemorySegment>, MemorySegment> function) implements Operation {}
 
-    record Product(Direction direction, boolean debiased) implements Operation {}
+    /** @param measured how the run measures the Onsager term; null unless it does */
+record Product(Direction direction, boolean debiased, @Nullable Measured measured) implements Operation {}
+
+/**
+ * An Onsager term that is the sum of each coefficient times the operand of the product at the same place.
+ *
+ * @param besidePlain whether the operand also depends on a plain product, whose memory term stays
+ */
+record Measured(List<Node> products, List<Node> coefficients, boolean besidePlain) {}
 
     /** The v of a saddle update. Its inputs are what its two sides capture. */
     record Saddle(Direction direction, Side rowSide, Side columnSide) implements Operation {}

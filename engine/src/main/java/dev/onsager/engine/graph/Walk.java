@@ -3,7 +3,6 @@ package dev.onsager.engine.graph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +25,7 @@ public final class Walk {
                 waiting.addAll(node.inputs());
             }
         }
-        found.sort(Comparator.comparingInt(Node::id));
+        found.sort(Node.IN_ORDER);
         return found;
     }
 }

@@ -1,6 +1,8 @@
 package dev.onsager.engine.plan;
 
 import dev.onsager.engine.graph.Calculus;
+import dev.onsager.engine.graph.Dependence;
+import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
@@ -8,9 +10,10 @@ import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.graph.Walk;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.matrix.RandomMatrix;
+import dev.onsager.engine.program.InvalidProgramException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,33 +29,69 @@ import org.jspecify.annotations.Nullable;
 /** What is known about a program before it runs: its steps, its matrices, and its needs for each vector length. */
 public final class Plan {
     private final List<Node> all;
-    private final List<Node> nodes;
+    private final List<Node> nodes, scalars;
     private final List<Step> steps;
     private final Map<Long, Space> spaces = new LinkedHashMap<>();
     private final Map<Direction, List<Node>> products = new LinkedHashMap<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
     private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
-    private final boolean debiases;
-    private final Dependence dependence;
     private final Set<Node> operands = new HashSet<>();
+private final boolean forTrials;
 
-    /** Plans the nodes that a track or a product needs. */
-    public Plan(List<Node> all) {
-        this.all = all;
-        nodes = Walk.ancestors(all.stream().filter(Plan::isWanted).toList(), _ -> true);
-        steps = Schedule.of(nodes, List.of());
-        nodes.forEach(this::note);
-        countLiveVectors();
-        debiases = nodes.stream().anyMatch(Plan::isDebiased);
-        dependence = new Dependence(debiases ? nodes : List.of());
+/** Each product's number among those of its direction. */
+private final Map<Node, Integer> places = new HashMap<>();
+
+// The parts that not every run needs. Jobs that find them at the same time find the same.
+private volatile @Nullable Dependence dependence;
+private volatile @Nullable Plan ofPrediction;
+
+/** Plans the nodes that a track or a product needs. */
+public Plan(List<Node> all) {
+    this(all, true);
+}
+
+private Plan(List<Node> all, boolean forTrials) {
+    this.all = all;
+    this.forTrials = forTrials;
+    List<Node> wanted = new ArrayList<>();
+    for (Node node : all) {
+        if (isWanted(node)) {
+            wanted.add(node);
+            wanted.addAll(coefficients(node));
+        }
     }
+    nodes = Walk.ancestors(wanted, _ -> true);
+    steps = Schedule.of(nodes, List.of(), this::coefficients);
+    nodes.forEach(this::note);
+    countLiveVectors();
+    scalars = nodes.stream()
+            .filter(node -> !node.isVector() && !(node.operation() instanceof Operation.Track))
+            .toList();
+}
 
-    /** The plan of the operations written before one. */
-    public Plan before(Node node) {
-        return new Plan(all.stream().filter(other -> other.id() < node.id()).toList());
+/** A plan for the state evolution alone, which leaves out the measurements that only trials need. */
+public static Plan forPrediction(List<Node> all) {
+    return new Plan(all, false);
+}
+
+/** The same for this plan's nodes. */
+public Plan forPrediction() {
+    Plan found = ofPrediction;
+    if (found == null) {
+        found = forTrials && nodes.stream().anyMatch(node -> measured(node) != null) ? forPrediction(all) : this;
+        ofPrediction = found;
     }
+    return found;
+}
 
-    /** The plan of the operations that do not depend on one. A series ends at its first value that does. */
+public boolean isForTrials() { return forTrials; }
+
+/** The plan of the operations written before one. */
+public Plan before(Node node) {
+    return new Plan(all.stream().filter(other -> other.id() < node.id()).toList(), forTrials);
+}
+
+/** The plan of the operations that do not depend on one. A series ends at its first value that does. */
     public Plan without(Node node) {
         Set<Node> lost = new HashSet<>(List.of(node));
         Set<String> ended = new HashSet<>();
@@ -64,7 +103,7 @@ public final class Plan {
                 Stream.ofNullable(series).forEach(ended::add);
             }
         }
-        return new Plan(all.stream().filter(other -> !lost.contains(other)).toList());
+        return new Plan(all.stream().filter(other -> !lost.contains(other)).toList(), forTrials);
     }
 
     /** One more than the largest node number. */
@@ -117,13 +156,9 @@ public final class Plan {
         return series;
     }
 
-    public List<Node> scalars() {
-        return nodes.stream()
-                .filter(node -> !node.isVector() && !(node.operation() instanceof Operation.Track))
-                .toList();
-    }
+    public List<Node> scalars() { return scalars; }
 
-    /** The products of all directions, with two for each saddle update. */
+/** The products of all directions, with two for each saddle update. */
     public int productCount() {
         return products.values().stream().mapToInt(List::size).sum();
     }
@@ -136,10 +171,6 @@ public final class Plan {
         return nodes.stream().filter(node -> kind.isInstance(node.operation())).toList();
     }
 
-    public boolean debiases() {
-        return debiases;
-    }
-
     private boolean hasGivenMatrix() {
         return matrices().stream().anyMatch(matrix -> matrix.given() != null);
     }
@@ -149,13 +180,31 @@ public final class Plan {
         return !hasGivenMatrix() || nodesOf(Operation.Loaded.class).isEmpty();
     }
 
-    /** Whether the operand of a debiased product depends on the opposite direction's product s. */
-    public boolean dependsOn(Direction direction, int t, int s) {
-        return dependence.reaches(
-                products(direction.opposite()).get(s), products(direction).get(t));
-    }
+    /** A product's number among those of its direction. */
+public int place(Node product) {
+    return Objects.requireNonNull(places.get(product));
+}
 
-    /** The places s of the memory terms bₛₜ·fₛ that {@code debiased} removes from product t. */
+/** The places of the opposite direction's products that the operand of a debiased product depends on. */
+public int[] causes(Node product) {
+    
+    Direction opposite = Objects.requireNonNull(direction(product)).opposite();
+    return dependence().of(product.input(0)).stream()
+            .filter(source -> opposite.equals(direction(source))
+                    || (source.operation() instanceof Operation.Saddle saddle
+                            && saddle.direction().matrix().equals(opposite.matrix())))
+            .mapToInt(source -> Collections.binarySearch(products(opposite), source, Node.IN_ORDER))
+            .toArray();
+}
+
+/** The measured Onsager term of a product, if this plan computes its coefficients. */
+public Operation.@Nullable Measured measured(Node node) {
+    Operation.Measured measured = node.operation() instanceof Operation.Product product ? product.measured() : null;
+    // Least squares cannot tell two terms apart once the iterate has become the signal, but derivatives can.
+    return measured != null && (forTrials || measured.besidePlain()) ? measured : null;
+}
+
+/** The places s of the memory terms bₛₜ·fₛ that {@code debiased} removes from product t. */
     public IntPredicate removedTerms(Direction direction, int t) {
         List<Node> opposite = products(direction.opposite());
         boolean debiased = isDebiased(products(direction).get(t));
@@ -166,7 +215,29 @@ public final class Plan {
         return node.operation() instanceof Operation.Product product && product.debiased();
     }
 
-    private static boolean isWanted(Node node) {
+    /** Whether a trial takes this product's Onsager term from the state evolution. */
+public static boolean needsPrediction(Node node) {
+    return node.operation() instanceof Operation.Product product && product.debiased() && product.measured() == null;
+}
+
+private List<Node> coefficients(Node node) {
+    Operation.Measured measured = measured(node);
+    return measured == null ? List.of() : measured.coefficients();
+}
+
+private Dependence dependence() {
+    Dependence found = dependence;
+    if (found == null) {
+        found = new Dependence();
+        if (!found.add(nodes, productCount() > Graph.MAX_REMEMBERED ? Recall.WIDEST : Integer.MAX_VALUE)) {
+            throw new InvalidProgramException("debiased needs a state evolution, and " + Recall.TOO_LONG);
+        }
+        dependence = found;
+    }
+    return found;
+}
+
+private static boolean isWanted(Node node) {
         return node.operation() instanceof Operation.Track || multiplies(node);
     }
 
@@ -196,8 +267,7 @@ public final class Plan {
             case Operation.Track track ->
                 tracks.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(node.input(0));
             case Operation.Product product -> {
-                note(product.direction(), node);
-                operands.add(node.input(0));
+                note(product.direction(), node); places.put(node, products(product.direction()).size() - 1); operands.add(node.input(0));
             }
             case Operation.Saddle saddle -> {
                 note(saddle.direction(), node);
@@ -225,9 +295,9 @@ public final class Plan {
             return;
         }
         for (List<Node> roots : List.of(List.of(formula.slope()), List.of(formula.slope(), formula.curvature()))) {
-            TreeSet<Node> body = new TreeSet<>(Comparator.comparingInt(Node::id));
+            TreeSet<Node> body = new TreeSet<>(Node.IN_ORDER);
             roots.forEach(root -> body.addAll(Calculus.dependents(root, formula.variable())));
-            formulas.put(key(formula, roots), Schedule.of(List.copyOf(body), roots));
+            formulas.put(key(formula, roots), Schedule.of(List.copyOf(body), roots, _ -> List.of()));
         }
     }
 

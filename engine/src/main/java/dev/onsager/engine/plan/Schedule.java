@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Turns nodes into steps: orders them, fuses chains of sums and scalings, and finds each vector's last reader. */
 final class Schedule {
@@ -33,20 +34,27 @@ final class Schedule {
     private final Set<Node> placed = new HashSet<>();
     private final Map<Node, List<Node>> batches = new HashMap<>();
 
-    private Schedule(Collection<Node> kept) {
-        this.kept = new HashSet<>(kept);
-    }
+    private final Function<Node, List<Node>> coefficients;
 
-    /** Schedules {@code nodes}, in the order written; the {@code kept} ones are neither fused away nor freed. */
-    static List<Step> of(List<Node> nodes, Collection<Node> kept) {
-        Schedule schedule = new Schedule(kept);
-        for (Node node : nodes) {
+private Schedule(Collection<Node> kept, Function<Node, List<Node>> coefficients) {
+ this.kept = new HashSet<>(kept);
+ this.coefficients = coefficients; }
+
+    /**
+ * Schedules {@code nodes}, in the order written.
+ *
+ * @param kept those that are neither fused away nor freed
+ * @param coefficients the scalars that a product needs beside its operand
+ */
+static List<Step> of(List<Node> nodes, Collection<Node> kept, Function<Node, List<Node>> coefficients) {
+ Schedule schedule = new Schedule(kept, coefficients);
+for (Node node : nodes) {
             node.inputs().forEach(input -> schedule.readers.merge(input, 1, Integer::sum));
         }
         for (int i = 0; i < nodes.size(); i++) {
-            if (nodes.get(i).operation() instanceof Operation.Product(Direction direction, boolean _)
+            if (nodes.get(i).operation() instanceof Operation.Product product
                     && !schedule.placed.contains(nodes.get(i))) {
-                schedule.addBatch(direction, nodes.subList(i, nodes.size()));
+                schedule.addBatch(product.direction(), nodes.subList(i, nodes.size()));
             }
             schedule.add(nodes.get(i));
         }
@@ -79,7 +87,7 @@ final class Schedule {
                     && node.operation() instanceof Operation.Product
                     && batch.size() < LARGEST_BATCH) {
                 batch.add(node);
-                ahead.add(node.input(0));
+                ahead.add(node.input(0)); ahead.addAll(coefficients.apply(node));
             } else if (used != null && (used.matrix().equals(direction.matrix()) || ++passed > FURTHEST)) {
                 break;
             } else if (free && passed == 0 && node.operation() instanceof Operation.Mean) {

@@ -1,6 +1,7 @@
 package dev.onsager.engine.program;
 
 import dev.onsager.engine.graph.Calculus;
+import dev.onsager.engine.graph.Correction;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Side;
@@ -16,7 +17,7 @@ public final class Operator {
 
     @FunctionalInterface
     private interface Action {
-        Expr on(Expr operand, boolean transposed, boolean debiased);
+        Expr on(Expr operand, boolean transposed, Correction correction);
     }
 
     private final Graph graph;
@@ -40,8 +41,8 @@ public final class Operator {
     }
 
     static Operator of(Graph graph, Direction direction) {
-        Action product = (f, transposed, debiased) ->
-                new Expr(graph, graph.product(transposed ? direction.opposite() : direction, f.in(graph), debiased));
+        Action product = (f, transposed, correction) ->
+                new Expr(graph, graph.product(transposed ? direction.opposite() : direction, f.in(graph), correction));
         return new Operator(graph, direction.rows(), direction.columns(), 1, direction, product);
     }
 
@@ -49,7 +50,7 @@ public final class Operator {
         if (!u.isVector() || !v.in(u.graph).isVector()) {
             throw u.graph.mistake("outer takes two vectors");
         }
-        Action product = (f, transposed, debiased) -> (transposed ? v : u)
+        Action product = (f, transposed, correction) -> (transposed ? v : u)
                 .times(Functions.mean((transposed ? u : v).times(f)).times((double) f.length()));
         return new Operator(u.graph, u.length(), v.length(), 1, null, product);
     }
@@ -70,7 +71,7 @@ public final class Operator {
      * @param f the operand
      */
     public Expr times(Expr f) {
-        return action.on(operand(f), false, false);
+        return action.on(operand(f), false, Correction.NONE);
     }
 
     /**
@@ -80,15 +81,25 @@ public final class Operator {
      * @param f the operand
      */
     public Expr debiased(Expr f) {
-        return action.on(operand(f), false, true);
+        return action.on(operand(f), false, Correction.PREDICTED);
     }
 
-    /** {@return the transpose} */
+    /**
+ * {@return the product minus an Onsager term that the run measures} Its coefficients are mean derivatives of the
+ * operand, so a simulation needs no prediction. The prediction is that of {@link #debiased}.
+ *
+ * @param f the operand, a continuous entrywise function of earlier debiased products
+ */
+public Expr debiasedByMeasurement(Expr f) {
+    return action.on(operand(f), false, Correction.MEASURED);
+}
+
+/** {@return the transpose} */
     public Operator transpose() {
         if (plain != null) {
             return of(graph, plain.opposite());
         }
-        Action flipped = (f, transposed, debiased) -> action.on(f, !transposed, debiased);
+        Action flipped = (f, transposed, correction) -> action.on(f, !transposed, correction);
         return new Operator(graph, /* rows= */ columns, /* columns= */ rows, terms + 1, null, flipped);
     }
 
@@ -101,7 +112,7 @@ public final class Operator {
         if (factor.isVector()) {
             throw graph.mistake("a matrix can be scaled only by a scalar; for a product with a vector, use @");
         }
-        Action scaled = (f, transposed, debiased) -> factor.times(action.on(f, transposed, debiased));
+        Action scaled = (f, transposed, correction) -> factor.times(action.on(f, transposed, correction));
         return new Operator(graph, rows, columns, terms + 1, null, scaled);
     }
 
@@ -123,8 +134,8 @@ public final class Operator {
         if (rows != other.rows || columns != other.columns) {
             throw graph.mistake("cannot add a " + shape() + " matrix and a " + other.shape() + " one");
         }
-        Action sum = (f, transposed, debiased) ->
-                action.on(f, transposed, debiased).plus(other.action.on(f, transposed, debiased));
+        Action sum = (f, transposed, correction) ->
+                action.on(f, transposed, correction).plus(other.action.on(f, transposed, correction));
         return new Operator(graph, rows, columns, terms + other.terms, null, sum);
     }
 
@@ -137,13 +148,13 @@ public final class Operator {
         if (columns != right.rows) {
             throw graph.mistake("cannot multiply a " + shape() + " matrix by a " + right.shape() + " one");
         }
-        Action product = (f, transposed, debiased) -> {
-            if (debiased) {
+        Action product = (f, transposed, correction) -> {
+            if (correction != Correction.NONE) {
                 throw graph.mistake("debiased takes one matrix at a time, not a product of matrices");
             }
             return transposed
-                    ? right.action.on(action.on(f, true, false), true, false)
-                    : action.on(right.action.on(f, false, false), false, false);
+                    ? right.action.on(action.on(f, true, Correction.NONE), true, Correction.NONE)
+                    : action.on(right.action.on(f, false, Correction.NONE), false, Correction.NONE);
         };
         return new Operator(graph, rows, right.columns, terms + right.terms, null, product);
     }

@@ -6,6 +6,9 @@ import dev.onsager.kernels.Matrix;
 import dev.onsager.kernels.Triangle;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.function.ToDoubleBiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The comparison process for one direction of a matrix: product t becomes wₜ + Σₛ bₛₜ·fₛ, where the fₛ are the opposite
@@ -13,13 +16,25 @@ import java.lang.foreign.Arena;
  *
  * @param omegaColumns for each product t, the t + 1 entries of column t of the upper triangular Ω, with Σ = ΩᵀΩ
  * @param bColumns for each product t, bₛₜ for each operand s that exists by then
+ * @param bPlaces null if Σ is whole. Otherwise the state evolution forgot what it did not need: there are no columns of
+ *     Ω, each column of b holds only the operands s that are listed here, and the other bₛₜ are 0
  */
-public record Evolution(double[][] omegaColumns, double[][] bColumns) {
+public record Evolution(double[][] omegaColumns, double[][] bColumns, int @Nullable [][] bPlaces) {
     /** Σ counts as singular once an operand's new part is below this share of it: 100 times the ridge. */
     private static final double SINGULAR = 1e-4;
 
     /**
-     * {@return a comparison process from explicit matrices}
+ * Creates a comparison process with all of Σ.
+ *
+ * @param omegaColumns as for the record
+ * @param bColumns as for the record
+ */
+public Evolution(double[][] omegaColumns, double[][] bColumns) {
+    this(omegaColumns, bColumns, null);
+}
+
+/**
+ * {@return a comparison process from explicit matrices}
      *
      * @param sigma a positive semidefinite T × T matrix
      * @param b {@code b[s][t]} weighs operand s in product t; 0 for operands that come later
@@ -49,11 +64,26 @@ public record Evolution(double[][] omegaColumns, double[][] bColumns) {
 
     /** {@return the number of products} */
     public int steps() {
-        return omegaColumns.length;
-    }
+        return bColumns.length; }
+
+/** {@return whether Σ is known} If not, the methods that need it throw {@link IllegalStateException}. */
+public boolean hasSigma() {
+    return bPlaces == null;
+}
+
+/**
+ * {@return bₛₜ}
+ *
+ * @param s the operand, from 0
+ * @param t the product, from 0
+ */
+public double b(int s, int t) {
+    int place = bPlaces == null ? s : Arrays.binarySearch(bPlaces[t], s);
+    return place >= 0 && place < bColumns[t].length ? bColumns[t][place] : 0;
+}
 
     /** {@return Σ} */
-    public double[][] sigma() {
+    public double[][] sigma() { requireSigma();
         double[][] sigma = new double[steps()][steps()];
         for (int t = 0; t < steps(); t++) {
             for (int s = 0; s <= t; s++) {
@@ -66,7 +96,7 @@ public record Evolution(double[][] omegaColumns, double[][] bColumns) {
 
     /** {@return Ω, indexed [s][t]} */
     public double[][] omega() {
-        return byRows(omegaColumns, steps());
+        requireSigma(); return byRows(steps(), (s, t) -> s <= t ? omegaColumns[t][s] : 0);
     }
 
     /**
@@ -75,11 +105,11 @@ public record Evolution(double[][] omegaColumns, double[][] bColumns) {
      * @param operands the number of rows: the opposite direction's steps
      */
     public double[][] b(int operands) {
-        return byRows(bColumns, operands);
+        return byRows(operands, this::b);
     }
 
     /** {@return the first step, from 1, at which Σ is numerically singular; 0 if it never is} */
-    public int singularFrom() {
+    public int singularFrom() { requireSigma();
         for (int t = 0; t < steps(); t++) {
             double[] column = omegaColumns[t];
             if (!(column[t] > SINGULAR * Math.sqrt(HeapVectors.dot(column, 0, column, 0, t + 1)))) {
@@ -89,13 +119,19 @@ public record Evolution(double[][] omegaColumns, double[][] bColumns) {
         return 0;
     }
 
-    private static double[][] byRows(double[][] columns, int rows) {
-        double[][] matrix = new double[rows][columns.length];
-        for (int t = 0; t < columns.length; t++) {
-            for (int s = 0; s < Math.min(rows, columns[t].length); s++) {
-                matrix[s][t] = columns[t][s];
-            }
-        }
-        return matrix;
+    private void requireSigma() {
+    if (!hasSigma()) {
+        throw new IllegalStateException("this long run computed only the entries of Σ that it needed; ask for all with Options.withSigma(Sigma.WHOLE)");
     }
+}
+
+private double[][] byRows(int rows, ToDoubleBiFunction<Integer, Integer> entry) {
+    double[][] matrix = new double[rows][steps()];
+    for (int s = 0; s < rows; s++) {
+        for (int t = 0; t < steps(); t++) {
+            matrix[s][t] = entry.applyAsDouble(s, t);
+        }
+    }
+    return matrix;
+}
 }

@@ -1,5 +1,6 @@
 package dev.onsager.engine.trial;
 
+import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Side;
@@ -7,6 +8,7 @@ import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
+import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.MemoryShortage;
@@ -21,7 +23,7 @@ import java.util.Locale;
  * @param keptGaussians how many of a lazy matrix's Gaussian columns each span stores; it generates the others in each
  *     pass
  */
-public record Footprint(Plan plan, int processes, Storage storage, int keptGaussians) {
+public record Footprint(Plan plan, TermUses terms, int processes, Storage storage, int keptGaussians) {
     /** Gaussian columns are stored while they leave this share of the memory free. */
     private static final double RESERVE = 0.03;
     /** The products, in each direction, that a solver typically needs for one saddle update. */
@@ -30,6 +32,9 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
     /** Nanoseconds to generate a stored entry and to read it, fitted to the benchmarks' storage grid. */
     private static final double GENERATE = 0.6, READ = 0.1;
 
+/** Nanoseconds to queue one operation. */
+private static final double STEP = 1000;
+
     /**
      * A lazy matrix's k products take k² times: a constant, this for each row and column, and this for each product.
      */
@@ -37,19 +42,25 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
 
     /** The fastest allowed way that fits in {@code limit} bytes. */
     public static Footprint choose(Plan plan, int processes, Storage requested, long limit) {
-        Storage wanted = requested == Storage.AUTO && lazyIsFaster(plan, processes) ? Storage.LAZY : requested;
+        boolean mayBeLazy = plan.productCount() <= Graph.MAX_REMEMBERED;
+if (requested == Storage.LAZY && !mayBeLazy) {
+    throw new InvalidProgramException("a lazy matrix remembers every product, and may have up to " + Graph.MAX_REMEMBERED + "; use a stored one, or fewer steps");
+}
+TermUses terms = new TermUses(plan);
+boolean lazyIsFaster = mayBeLazy && nanoseconds(plan, processes, true) < nanoseconds(plan, processes, false);
+Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {
-            wanted = new Footprint(plan, processes, Storage.STORED, 0).bytes() <= limit
+            wanted = new Footprint(plan, terms, processes, Storage.STORED, 0).bytes() <= limit
                     ? Storage.STORED
                     : Storage.STREAMED;
         }
-        Footprint least = new Footprint(plan, processes, wanted, 0);
+        Footprint least = new Footprint(plan, terms, processes, wanted, 0);
         if (least.bytes() <= limit) {
             return least.keepingWhatFits((1 - RESERVE) * (double) limit);
         }
         String advice = "use smaller sizes or fewer steps";
-        for (Storage other : List.of(Storage.STREAMED, Storage.LAZY)) {
-            long bytes = new Footprint(plan, processes, other, 0).bytes();
+        for (Storage other : mayBeLazy ? List.of(Storage.STREAMED, Storage.LAZY) : List.of(Storage.STREAMED)) {
+            long bytes = new Footprint(plan, terms, processes, other, 0).bytes();
             advice = bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
         }
         throw new MemoryShortage(
@@ -67,7 +78,7 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
         for (Space space : plan.spaces()) {
             // Results are formed while earlier vectors are still held, and so are a dense product's operands.
             long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));
-            bytes += (double) layout(space).bytes(space.mostLive(processes) + passing + space.solverColumns());
+            bytes += (double) layout(space).bytes(space.mostLive(processes) + passing + (anyDense && processes == 1 ? terms.mostHeld(space) : 0) + space.solverColumns());
         }
         return (long) bytes;
     }
@@ -103,7 +114,7 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
 
     /** Whether the operands go into the span. */
     boolean needsCoordinates(Direction direction) {
-        return isLazy(direction.matrix()) || processes == 2 || plan.debiases();
+        return isLazy(direction.matrix()) || processes == 2;
     }
 
     boolean isLazy(RandomMatrix matrix) {
@@ -115,34 +126,39 @@ public record Footprint(Plan plan, int processes, Storage storage, int keptGauss
     }
 
     private Footprint keepingWhatFits(double limit) {
-        Footprint all = new Footprint(plan, processes, storage, Integer.MAX_VALUE);
+        Footprint all = new Footprint(plan, terms, processes, storage, Integer.MAX_VALUE);
         if ((double) all.bytes() <= limit) {
             return all;
         }
         int kept = 0;
         for (int step = 1 << 20; step > 0; step /= 2) {
-            kept += (double) new Footprint(plan, processes, storage, kept + step).bytes() <= limit ? step : 0;
+            kept += (double) new Footprint(plan, terms, processes, storage, kept + step).bytes() <= limit ? step : 0;
         }
-        return new Footprint(plan, processes, storage, kept);
+        return new Footprint(plan, terms, processes, storage, kept);
     }
 
-    /** Depends on the program alone, so that the same seed gives the same sample on any machine. */
-    private static boolean lazyIsFaster(Plan plan, int processes) {
-        double saving = 0;
-        for (Direction direction : plan.products().keySet()) {
-            if (direction.matrix().given() == null) {
-                double k = (double) products(plan, direction);
-                double stored =
-                        direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
-                double lazy = LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k;
-                // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
-                saving += stored - k * k * lazy / processes;
-            }
-        }
-        return saving > 0;
-    }
+    /** A rough time of one trial on two cores, whichever way is asked for. */
+public double seconds() {
+    double rowWork = plan.steps().stream().mapToDouble(step -> STEP + READ * (double) step.node().length()).sum();
+    return (rowWork + Math.min(nanoseconds(plan, processes, true), nanoseconds(plan, processes, false))) / 1e9;
+}
 
-    private static long products(Plan plan, Direction direction) {
+/** Depends on the program alone, so that the same seed gives the same sample on any machine. */
+private static double nanoseconds(Plan plan, int processes, boolean lazy) {
+    double time = 0;
+    for (Direction direction : plan.products().keySet()) {
+        double k = (double) products(plan, direction);
+        if (lazy && direction.matrix().given() == null) {
+            // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
+            time += k * k / processes * (LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k);
+        } else {
+            time += direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
+        }
+    }
+    return time;
+}
+
+private static long products(Plan plan, Direction direction) {
         long products = 0;
         for (Node node : plan.products(direction)) {
             products += node.operation() instanceof Operation.Saddle saddle

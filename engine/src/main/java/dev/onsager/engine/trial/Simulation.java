@@ -30,7 +30,7 @@ import dev.onsager.kernels.Source;
 import dev.onsager.kernels.Strip;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +39,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One trial: the method on real matrices, and if coupled, its comparison process in lockstep on the same ones. */
@@ -67,7 +68,10 @@ public final class Simulation implements Interpretation {
     private final Map<Direction, SaddleSolver> solvers = new HashMap<>();
     private final Map<Direction, Coupling> couplings = new LinkedHashMap<>();
 
-    /** The method's operands; 0 for those that no Onsager term needs. */
+    /** The method's operands that later Onsager terms read, if they go into no span. */
+private final Map<Node, Column> held = new HashMap<>();
+
+/** Otherwise, the coordinates of them all; 0 for those of saddle updates. */
     private final Map<Direction, CoordinateList> operands = new HashMap<>();
 
     public Simulation(
@@ -104,7 +108,7 @@ public final class Simulation implements Interpretation {
     }
 
     @Override
-    public Column draw(Operation.Draw draw, long length) {
+    public Column draw(Node node, Operation.Draw draw) { long length = node.length();
         RandomStream stream = streams.of(Purpose.DRAW, 0, draw.stream());
         return draw.law() == Law.NORMAL
                 ? rows(length).generate(stream::normals)
@@ -122,20 +126,18 @@ public final class Simulation implements Interpretation {
     }
 
     @Override
-    public List<Column[]> products(Direction direction, List<Column[]> batch) {
-        Multiplier matrix = multiplier(direction.matrix());
-        Footprint footprint = setting.footprint();
-        boolean lazy = footprint.isLazy(direction.matrix());
-        int first = operands(direction).size(), count = batch.size();
-        List<Column> columns =
+    public List<Column[]> products(List<Node> nodes, List<Column[]> batch, ToDoubleFunction<Node> scalars) {
+    Direction direction = Objects.requireNonNull(Plan.direction(nodes.getFirst()));
+    Multiplier matrix = multiplier(direction.matrix());
+    Footprint footprint = setting.footprint();
+    boolean lazy = footprint.isLazy(direction.matrix()), inSpan = footprint.needsCoordinates(direction);
+    int first = plan.place(nodes.getFirst()), count = batch.size();
+List<Column> columns =
                 lazy ? List.of() : batch.stream().map(f -> f[0].retain()).toList();
         try (var _ = pad.scope()) {
-            List<Coordinates[]> f = footprint.needsCoordinates(direction)
-                    ? span(direction.columns()).absorbOperands(batch)
-                    : drop(batch);
-            f.forEach(operand -> operands(direction).add(operand[0]));
-
-            // The method's operands and the coupling's new directions share one pass over the matrix.
+            List<Coordinates[]> f = inSpan ? span(direction.columns()).absorbOperands(batch) : hold(nodes, batch);
+f.forEach(operand -> operands(direction).add(operand[0]));
+// The method's operands and the coupling's new directions share one pass over the matrix.
             List<Coordinates> vectors =
                     new ArrayList<>(lazy ? f.stream().map(operand -> operand[0]).toList() : List.of());
             for (int i = 0; processes() == 2 && i < count; i++) {
@@ -144,24 +146,27 @@ public final class Simulation implements Interpretation {
             Multiplier.Products products = matrix.times(direction, columns, vectors);
 
             Span results = span(direction.rows());
-            List<Coordinates> inSpan = products.ofCoordinates();
-            Column[][] values = new Column[count][processes()];
-            for (int i = 0; i < count; i++) {
-                Coordinates onsager = onsagerTerm(direction, first + i);
-                values[i][0] = lazy
-                        ? results.realise(inSpan.get(i).minus(onsager))
-                        : subtract(products.ofColumns().get(i), onsager);
-                if (processes() == 2) {
-                    values[i][1] =
-                            results.realise(comparison(direction, first + i, inSpan.get(inSpan.size() - count + i)));
-                }
-            }
-            return List.of(values);
+            List<Coordinates> found = products.ofCoordinates();
+Column[][] values = new Column[count][processes()];
+for (int i = 0; i < count; i++) {
+    OnsagerTerm term = onsagerTerm(direction, nodes.get(i), scalars);
+    Coordinates onsager = inSpan ? operands(direction.opposite()).times(term.dense(pad)) : pad.zeros(0);
+    if (lazy) {
+        values[i][0] = results.realise(found.get(i).minus(onsager));
+    } else {
+        Column product = products.ofColumns().get(i);
+        values[i][0] = inSpan ? subtract(product, onsager) : subtractHeld(product, direction, term);
+    }
+    if (processes() == 2) {
+        values[i][1] = results.realise(comparison(direction, first + i, found.get(found.size() - count + i)));
+    }
+}
+return List.of(values);
         }
     }
 
     @Override
-    public Column[] saddle(Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
+    public Column[] saddle(Node node, Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
         operands(direction).add(pad.zeros(0));
         operands(direction.opposite()).add(pad.zeros(0));
         return solvers.computeIfAbsent(
@@ -178,21 +183,46 @@ public final class Simulation implements Interpretation {
         return Objects.requireNonNull(spans.get(length));
     }
 
-    private List<Coordinates[]> drop(List<Column[]> batch) {
-        batch.forEach(operand -> operand[0].release());
-        return Collections.nCopies(batch.size(), new Coordinates[] {pad.zeros(0)});
-    }
-
-    /** What {@code debiased} subtracts; empty for a plain product. */
-    private Coordinates onsagerTerm(Direction direction, int t) {
-        if (!Plan.isDebiased(plan.products(direction).get(t))) {
-            return pad.zeros(0);
+    /** Keeps an operand with one reference for each Onsager term that will read it. */
+private List<Coordinates[]> hold(List<Node> nodes, List<Column[]> batch) {
+    for (int i = 0; i < nodes.size(); i++) {
+        Column operand = batch.get(i)[0];
+        for (int reader = 0; reader < setting.footprint().terms().readers(nodes.get(i)); reader++) {
+            held.put(nodes.get(i), operand.retain());
         }
-        Coordinates b = pad.of(evolution(setting.own(), direction).bColumns()[t]);
-        return operands(direction.opposite()).times(b.where(plan.removedTerms(direction, t)));
+        operand.release();
     }
+    return List.of();
+}
 
-    private Column subtract(Column product, Coordinates term) {
+private OnsagerTerm onsagerTerm(Direction direction, Node product, ToDoubleFunction<Node> scalars) {
+    int[] places = setting.footprint().terms().places(product);
+    Operation.Measured measured = plan.measured(product);
+    double[] coefficients = new double[places.length];
+    Arrays.setAll(coefficients, i -> measured == null
+            ? evolution(setting.own(), direction).b(places[i], plan.place(product))
+            : scalars.applyAsDouble(measured.coefficients().get(i)));
+    return new OnsagerTerm(places, coefficients);
+}
+
+private Column subtractHeld(Column product, Direction direction, OnsagerTerm term) {
+    if (term.places().length == 0) {
+        return product;
+    }
+    Column[] terms = new Column[term.places().length + 1];
+    double[] weights = new double[terms.length];
+    terms[0] = product;
+    weights[0] = 1;
+    for (int i = 1; i < terms.length; i++) {
+        terms[i] = Objects.requireNonNull(held.get(plan.products(direction.opposite()).get(term.places()[i - 1])));
+        weights[i] = -term.coefficients()[i - 1];
+    }
+    Column result = product.rows().combine(0, terms, weights);
+    Arrays.stream(terms).forEach(Column::release);
+    return result;
+}
+
+private Column subtract(Column product, Coordinates term) {
         if (term.size() == 0) {
             return product;
         }

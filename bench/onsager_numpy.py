@@ -6,7 +6,7 @@
 It prints the JSON of `onsager --json`, without standard errors of predictions or bounds.
 It runs PROGRAM as Python, so give it only programs you trust. It has no state evolution for
 argmin, roll or sort, no load, outer or matrix sums; its argmin takes smooth functions only;
-it stops at 1,024 products a direction; and it checks no input.
+it takes measured Onsager terms from the prediction; it stops at 1,024 products a direction; and it checks no input.
 """
 import argparse
 import ast
@@ -138,7 +138,7 @@ class Run:
                  "tanh exp log log1p sqrt abs sign sin cos maximum minimum clip where mean roll sort pi".split()}
         scope.update(
             param=param, goe=self.matrix, gaussian=self.matrix, argmin=argmin, derivative=derivative,
-            debiased=lambda a, f: a.apply(f, True),
+            debiased=lambda a, f, measured=False: a.apply(f, True),
             track=lambda name, value: self.tracks[name].append(value),
             normal=lambda n: self.normal(int(n)), uniform=lambda n: self.uniform(int(n)),
             rademacher=lambda n: 2.0 * (self.uniform(int(n)) < 0.5) - 1,

@@ -6,6 +6,7 @@ module dev.onsager.study {
     requires static transitive org.jspecify;
     requires transitive dev.onsager.engine;
     requires transitive dev.onsager.script;
+    requires hipparchus.core;
     requires org.apache.commons.codec;
     requires org.apache.commons.csv;
     requires tools.jackson.databind;

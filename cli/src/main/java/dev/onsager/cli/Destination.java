@@ -3,6 +3,7 @@ package dev.onsager.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.onsager.cli.format.Json;
+import dev.onsager.study.Boundary;
 import dev.onsager.study.Sweep;
 import dev.onsager.study.folder.OutputFolder;
 import java.io.Closeable;
@@ -47,7 +48,8 @@ final class Destination implements Closeable {
         if (Sweep.holdsSweep(folder.path())) {
             throw new IOException("it holds a sweep; choose another folder");
         }
-        folder.requireFree(List.of(OutputFolder.RESULT));
+        if (Boundary.holdsBoundary(folder.path())) { throw new IOException("it holds a boundary; choose another folder"); }
+folder.requireFree(List.of(OutputFolder.RESULT));
     }
 
     static void requireRoomForReport(OutputFolder folder) throws IOException {

@@ -32,7 +32,7 @@ final class SweepCommand extends Subcommand {
             required = true,
             paramLabel = "NAME=VALUES",
             converter = Arguments.ToNamed.class,
-            description = "A list a,b,c or an even grid lo:hi:count. Repeat it for more parameters.")
+            description = "A list a,b,c, or a grid lo:hi:count or lo:hi:count:log. Repeat it for more parameters.")
     List<String> axes = new ArrayList<>();
 
     @Option(

@@ -1,9 +1,13 @@
 package dev.onsager.cli;
 
+import dev.onsager.cli.format.Json;
 import dev.onsager.cli.format.StudyJson;
 import dev.onsager.cli.format.ThresholdTable;
+import dev.onsager.cli.report.Report;
 import dev.onsager.engine.Onsager;
 import dev.onsager.script.Script;
+import dev.onsager.study.Axis;
+import dev.onsager.study.Boundary;
 import dev.onsager.study.Condition;
 import dev.onsager.study.Interval;
 import dev.onsager.study.Threshold;
@@ -19,10 +23,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "threshold", description = "Find where a track's last predicted value crosses a level.", footer = """
+@Command(name = "threshold", description = "Find where a track's predicted limit crosses a level.", footer = """
 
-                Example:
-                  onsager threshold bayes-sensing --set T=50 --over density=0.1:0.4 --where "mse<1e-6\"""")
+                Examples:
+                  onsager threshold bayes-sensing --over ratio=0.25:0.6 --where "mse<1e-6"
+                  onsager threshold donoho-tanner --for ratio=0.1:0.9:9 --over sparsity=0.05:0.95 \\
+                      --where "mse<1e-10" --out boundary""")
 final class ThresholdCommand extends Subcommand {
     @Option(
             names = "--over",
@@ -43,7 +49,7 @@ final class ThresholdCommand extends Subcommand {
             names = "--horizon",
             paramLabel = "NAME",
             converter = Arguments.ToNamed.class,
-            description = "The param that counts the steps, doubled for a check. Default: ${DEFAULT-VALUE}.")
+            description = "The param that counts the steps. Unless it is set, it grows to the limit. Default: ${DEFAULT-VALUE}.")
     String horizon = Threshold.DEFAULT_HORIZON;
 
     @Option(
@@ -52,7 +58,11 @@ final class ThresholdCommand extends Subcommand {
             description = "The bracket's width, as a share of the threshold. Default: ${DEFAULT-VALUE}.")
     double tolerance = Threshold.DEFAULT_TOLERANCE;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Write result.json there.")
+    @Option(names = "--for", paramLabel = "NAME=VALUES", converter = Arguments.ToNamed.class,
+ description = "A threshold for each value of another param: a,b,c or lo:hi:count or lo:hi:count:log.")
+List<String> axes = new ArrayList<>();
+
+@Option(names = "--out", paramLabel = "DIR", description = "Write result.json there; with --for also boundary.csv and a chart, and resume.")
     @Nullable
     Path out;
 
@@ -74,8 +84,11 @@ final class ThresholdCommand extends Subcommand {
                 source.options(),
                 horizon,
                 tolerance);
-        if (out == null) {
-            findAndPrint(invocation, script, search);
+        if (!axes.isEmpty()) {
+    draw(invocation, script, new Boundary(search, last("--for", axes, Axis::parse, Axis::name)));
+    return;
+}
+if (out == null) { findAndPrint(invocation, script, search);
             return;
         }
         try (Destination destination = new Destination(
@@ -89,7 +102,37 @@ final class ThresholdCommand extends Subcommand {
         invocation.tell("wrote " + out.resolve(OutputFolder.RESULT));
     }
 
-    /** A repeated option replaces the earlier one only if both speak of the same thing. */
+    private void draw(Invocation invocation, Script script, Boundary boundary) throws IOException {
+    try (Destination destination = out == null ? null : new Destination(invocation.directory().resolve(out), source.inputs(invocation, script), folder -> {
+                Destination.requireRoomForReport(folder);
+                folder.requireFree(List.of(OutputFolder.RESULT));
+            })) {
+        List<Boundary.Point> points;
+        try (Onsager engine = source.openEngine(script.allDataBytes());
+                TerminalProgress progress = new TerminalProgress(invocation)) {
+            Threshold search = boundary.search();
+            Boundary watched = new Boundary(search.withOptions(search.options().withProgress(progress)), boundary.axis());
+            points = destination == null ? watched.find(engine) : watched.stageIn(destination.folder, engine);
+        }
+        Json json = StudyJson.of(source.name, source.parameters(), boundary, points);
+        if (source.json) {
+            json.write(invocation.out());
+        } else {
+            invocation.out().print(ThresholdTable.render(boundary, points));
+        }
+        invocation.out().flush();
+        if (destination != null && out != null) {
+            Report report = new Report(source.name, script.text(), invocation.command());
+            destination.publish(staging -> {
+                Destination.writeResult(staging, json);
+                report.write(staging, boundary, points).forEach(invocation::tell);
+            });
+            invocation.tell("the results are in " + out.resolve(Boundary.TABLE) + " and " + out.resolve(OutputFolder.REPORT));
+        }
+    }
+}
+
+/** A repeated option replaces the earlier one only if both speak of the same thing. */
     private static <T> T last(
             String option, List<String> texts, Function<String, T> parse, Function<T, String> subject) {
         List<T> values = texts.stream().map(parse).toList();

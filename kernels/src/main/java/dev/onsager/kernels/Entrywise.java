@@ -75,7 +75,13 @@ public enum Entrywise {
     /** exp(x²)·erfc(x), within 5 ulp. */
     ERFCX(1);
 
-    private final int arity;
+    /**
+ * Not from a confined arena: once the loops have seen both confined and shared memory, C2 compiles each of them many
+ * times over, and a run of seconds takes minutes.
+ */
+private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(() -> new Scratch(Arena.ofAuto()));
+
+private final int arity;
 
     Entrywise(int arity) {
         this.arity = arity;
@@ -134,21 +140,19 @@ public enum Entrywise {
                 Checks.disjoint("out", out, "an argument", argument);
             }
         }
-        try (Arena arena = Arena.ofConfined()) {
-            Scratch scratch = new Scratch(arena);
-            Panel block = new Panel();
-            Strip target = new Strip();
-            for (long from = 0; from < length; from += Scratch.LENGTH) {
-                block.clear();
-                for (MemorySegment argument : arguments) {
-                    block.add(argument, from);
-                }
-                apply(scratch, block, target.at(out, from), (int) Math.min(Scratch.LENGTH, length - from));
-            }
-        }
+        Scratch scratch = SCRATCH.get();
+Panel block = new Panel();
+Strip target = new Strip();
+for (long from = 0; from < length; from += Scratch.LENGTH) {
+    block.clear();
+    for (MemorySegment argument : arguments) {
+        block.add(argument, from);
     }
+    apply(scratch, block, target.at(out, from), (int) Math.min(Scratch.LENGTH, length - from));
+}
+}
 
-    /**
+/**
      * Applies this function to single numbers, within the stated error of the exact result.
      *
      * @param arguments one number for each argument
@@ -277,14 +281,12 @@ public enum Entrywise {
 
     /** For the functions that the JDK lacks. */
     private double byLoop(double x) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment one = arena.allocateFrom(ValueLayout.JAVA_DOUBLE, x);
-            apply(one, one);
-            return one.get(ValueLayout.JAVA_DOUBLE, 0);
-        }
-    }
+        MemorySegment one = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_DOUBLE, x);
+apply(one, one);
+return one.get(ValueLayout.JAVA_DOUBLE, 0);
+}
 
-    private void requireArity(int count) {
+private void requireArity(int count) {
         if (count != arity) {
             throw new IllegalArgumentException(this + " takes " + arity + " arguments, not " + count);
         }

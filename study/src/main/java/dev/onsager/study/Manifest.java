@@ -3,6 +3,8 @@ package dev.onsager.study;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.kernels.RandomStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Everything that fixes a sweep's numbers. Threads, memory and the placement do not. */
+/** Everything that fixes the numbers of a sweep or a boundary. Threads, memory and the placement do not. */
 final class Manifest {
     private static final int FORMAT = 2;
     private static final String GENERATOR = "generator";
@@ -29,15 +31,23 @@ final class Manifest {
         fingerprint = DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(tree));
     }
 
-    static Manifest of(Sweep sweep) {
-        Options options = sweep.options();
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("format", FORMAT);
-        fields.put(GENERATOR, RandomStream.GENERATOR);
-        fields.put("program", sweep.family().identity());
-        fields.put("data", sweep.family().dataHashes());
-        fields.put("set", new TreeMap<>(sweep.family().fixed()));
-        fields.put("grid", sweep.axes());
+    static Manifest of(Boundary boundary) {
+    Threshold search = boundary.search();
+    Map<String, @Nullable Object> fields = fields(search.family());
+    fields.put("for", boundary.axis());
+    fields.put("over", search.over());
+    fields.put("where", search.where().toString());
+    fields.put("horizon", search.horizon());
+    fields.put("tolerance", search.tolerance());
+    fields.put("seed", search.options().seed());
+    fields.put("particles", search.options().particles());
+    return of(fields);
+}
+
+static Manifest of(Sweep sweep) {
+    Options options = sweep.options();
+    Map<String, @Nullable Object> fields = fields(sweep.family());
+fields.put("grid", sweep.axes());
         fields.put("run", lowerCase(sweep.run()));
         fields.put("trials", sweep.trials());
         fields.put("seed", options.seed());
@@ -50,7 +60,20 @@ final class Manifest {
                 options.comparison() == null
                         ? null
                         : DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(new TreeMap<>(options.comparison()))));
-        // By way of text, so that its numbers have the types that they get when a folder's manifest is read.
+        return of(fields); }
+
+private static Map<String, @Nullable Object> fields(Family family) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("format", FORMAT);
+    fields.put(GENERATOR, RandomStream.GENERATOR);
+    fields.put("program", family.identity());
+    fields.put("data", family.dataHashes());
+    fields.put("set", new TreeMap<>(family.fixed()));
+    return fields;
+}
+
+private static Manifest of(Map<String, @Nullable Object> fields) {
+// By way of text, so that its numbers have the types that they get when a folder's manifest is read.
         return new Manifest(Json.MAPPER.readTree(Json.MAPPER.writeValueAsBytes(fields)));
     }
 
@@ -69,9 +92,10 @@ final class Manifest {
     }
 
     /** The manifest found in a folder, which is refused unless it describes this study. */
-    Manifest matching(byte[] found, Path folder) {
-        String foreign = folder.resolve(SweepFolder.MANIFEST) + " is not a sweep's manifest; choose another folder";
-        JsonNode theirs;
+    Manifest matching(Path file, Path folder) throws IOException {
+byte[] found = Files.readAllBytes(file);
+String foreign = file + " is not a study's manifest; choose another folder";
+JsonNode theirs;
         try {
             theirs = Json.MAPPER.readTree(found);
         } catch (JacksonException e) {
@@ -82,7 +106,7 @@ final class Manifest {
         }
         Manifest stored = new Manifest(theirs);
         if (theirs.path("format").intValue() != FORMAT && !stored.isFormatOne()) {
-            throw new StudyException(folder + " holds a sweep in format " + theirs.path("format")
+            throw new StudyException(folder + " holds a study in format " + theirs.path("format")
                     + ", and this version of Onsager reads formats up to " + FORMAT + "; choose another folder");
         }
         List<String> differences = tree.properties().stream()
@@ -93,7 +117,7 @@ final class Manifest {
                 .toList();
         if (!differences.isEmpty()) {
             throw new StudyException(folder + " holds another study: " + String.join("; ", differences)
-                    + ". Choose another folder, or resume with the settings in its " + SweepFolder.MANIFEST);
+                    + ". Choose another folder, or resume with the settings in its " + file.getFileName());
         }
         return stored;
     }

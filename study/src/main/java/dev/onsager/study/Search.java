@@ -13,16 +13,13 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One threshold search: the bisection, then the checks against the particles and a longer horizon. */
+/** A search at the program's own horizon: the bisection, then the checks against the particles and a longer horizon. */
 final class Search {
     /**
      * If the bias falls as 1/Tᵖ, it is 1/(1 − 2⁻ᵖ) times the shift from T to 2T: 2 where convergence is geometric and
      * 4/3 at a saddle-node. A factor of 3 covers every p above 0.59.
      */
-    private static final double BIAS_PER_SHIFT = 3;
-
-    /** A prediction resolves distances to about 1e-8 of their scale; values up to ten times that may be its floor. */
-    private static final double NEAR_FLOOR = 1e-7;
+    static final double BIAS_PER_SHIFT = 3;
 
     /** Twice the steps cost about four times as much, and the check takes about six predictions. */
     private static final double LONGER_COST = 4;
@@ -38,35 +35,24 @@ final class Search {
     private int evaluations;
     private boolean holdsBelow;
 
-    Search(Threshold search, Onsager engine) {
-        this.search = search;
-        this.engine = engine;
-        over = search.over();
-        Map<String, Double> parameters =
-                search.family().at(Map.of(over.name(), over.low())).parameters();
-        steps = parameters.get(search.horizon());
-        if (steps == null && !search.horizon().equals(Threshold.DEFAULT_HORIZON)) {
-            throw new StudyException(
-                    "the horizon " + search.horizon() + " is not a parameter; there are " + parameters.keySet());
-        }
-    }
+    /** {@code steps} is the horizon's value; null if the program has none. */
+Search(Threshold search, Onsager engine, @Nullable Double steps) {
+ this.search = search; this.engine = engine; this.steps = steps; over = search.over(); }
 
-    ThresholdResult run() {
+ThresholdResult run() {
         long asked = search.options().particles();
         Options common = common(search.family(), asked);
         Curve curve = curve(search.family(), common, 1);
         // Made now, so that a longer horizon that cannot run is refused before any work.
         Curve far = steps == null ? null : longerCurve(2 * steps, Math.min(2 * asked, Options.MAX_PARTICLES));
         holdsBelow = curve.at(over.low()).holds();
-        if (curve.at(over.high()).holds() == holdsBelow) {
-            throw new StudyException(sameEnds(curve));
-        }
-        Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::resolution);
+        if (!curve.endsDiffer()) { throw curve.sameEnds("Widen the interval, change the level, or allow more steps"); }
+Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::resolution);
         double threshold = bracket.middle();
         double reach = Math.max(
                 firstClear(curve, threshold, bracket.low(), over.low()),
                 firstClear(curve, threshold, bracket.high(), over.high()));
-        noteFailures(curve);
+        curve.failures().ifPresent(notes::add);
         Longer longer = null;
         double horizonError = 0;
         if (steps == null || far == null) {
@@ -78,7 +64,7 @@ final class Search {
             longer = new Longer(search.horizon(), 2 * steps, moved);
             horizonError = BIAS_PER_SHIFT * shift(threshold, moved == null ? new Bracket(end, end) : moved);
             noteHorizon(longer, threshold, horizonError);
-            noteFailures(far);
+            far.failures().ifPresent(notes::add);
         }
         search.options().progress().update("threshold", 1);
         return new ThresholdResult(
@@ -88,9 +74,7 @@ final class Search {
                 Math.max(0, reach - bracket.width() / 2),
                 horizonError,
                 bracket,
-                holdsBelow,
-                longer,
-                particles(search.family(), over.low(), common),
+                holdsBelow, false, longer, particles(search.family(), over.low(), common),
                 evaluations,
                 List.copyOf(notes));
     }
@@ -106,7 +90,7 @@ final class Search {
      */
     private Options common(Family family, long asked) {
         Options options =
-                search.options().withProgress((_, _) -> {}).withArrays(null).withParticles(asked);
+                search.optionsOfOnePrediction().withParticles(asked);
         long low = particles(family, over.low(), options);
         long high = particles(family, over.high(), options);
         return low == high ? options : options.withParticles(Math.max(low, high));
@@ -122,19 +106,16 @@ final class Search {
         double expected = 4
                 + Math.max(0, Math.log(whole.width() / resolution(whole)) / Math.log(2))
                 + (steps == null ? 0 : LONGER_COST * LONGER_PREDICTIONS);
-        return new Curve(engine, family, search, common, () -> {
+        return new Curve(engine, family, search, common, false, () -> {
             evaluations++;
             costDone += cost;
             search.options().progress().update("threshold", Math.min(0.99, costDone / expected));
         });
     }
 
-    /** The width at which to stop. The interval's share of it ends a search for a threshold at 0. */
-    private double resolution(Bracket bracket) {
-        return search.tolerance() * Math.max(Math.abs(bracket.middle()), 1e-6 * (over.high() - over.low()));
-    }
+    private double resolution(Bracket bracket) { return search.resolution(bracket.middle()); }
 
-    private Bracket bisect(Curve curve, Bracket start, ToDoubleFunction<Bracket> enough) {
+private Bracket bisect(Curve curve, Bracket start, ToDoubleFunction<Bracket> enough) {
         Bracket bracket = start;
         while (bracket.width() > enough.applyAsDouble(bracket)) {
             double middle = bracket.middle();
@@ -199,27 +180,4 @@ final class Search {
         }
     }
 
-    private void noteFailures(Curve curve) {
-        curve.samples.entrySet().stream()
-                .filter(entry -> entry.getValue().failure() != null)
-                .findFirst()
-                .ifPresent(entry -> notes.add("The prediction stopped early at " + over.name() + "="
-                        + brief(entry.getKey()) + " (" + entry.getValue().failure()
-                        + "). Wherever it did, the last value before that was used."));
     }
-
-    private String sameEnds(Curve curve) {
-        Condition where = search.where();
-        Curve.Sample low = curve.at(over.low());
-        Curve.Sample high = curve.at(over.high());
-        Curve.Sample least = Math.abs(low.value()) < Math.abs(high.value()) ? low : high;
-        String found = "the ends do not differ: " + where + " holds at " + (holdsBelow ? "both" : "neither") + ", as "
-                + where.track() + " ends at " + brief(low.value()) + " for " + over.name() + "=" + brief(over.low())
-                + " and at " + brief(high.value()) + " for " + over.name() + "=" + brief(over.high()) + ". ";
-        double smallest = Math.abs(least.value());
-        return smallest <= NEAR_FLOOR * least.scale() && Math.abs(where.level()) <= smallest
-                ? found + "The level may be below the prediction's floor, since distances are resolved to about 1e-8 of"
-                        + " their scale; choose one well above " + brief(smallest)
-                : found + "Widen the interval, change the level, or allow more steps";
-    }
-}

@@ -41,7 +41,7 @@ final class SweepFolder {
         this.notes = notes;
         try {
             if (exists(MANIFEST)) {
-                manifest = wanted.matching(Files.readAllBytes(root.resolve(MANIFEST)), root);
+                manifest = wanted.matching(root.resolve(MANIFEST), root);
             } else {
                 requireUnused();
                 manifest = wanted;
@@ -84,7 +84,7 @@ final class SweepFolder {
     void save(Unit unit, byte[] outcome) {
         try {
             beginSaving();
-            output.save(WORK + "/" + unit.fileName(), WorkFile.seal(outcome, manifest, unit));
+            output.save(WORK + "/" + unit.fileName(), WorkFile.seal(outcome, manifest, unit.fileName()));
         } catch (IOException e) {
             throw failure("write " + path(unit), e);
         }
@@ -93,7 +93,7 @@ final class SweepFolder {
     /** @throws WorkFile.Damaged if it fails its checksum, or lacks one that it must have */
     WorkFile read(Unit unit) {
         try {
-            return WorkFile.open(path(unit), manifest, unit);
+            return WorkFile.open(path(unit), manifest);
         } catch (IOException e) {
             throw failure("read " + path(unit), e);
         }
@@ -141,7 +141,7 @@ final class SweepFolder {
     }
 
     private void requireUnused() throws IOException {
-        List<String> others = new ArrayList<>(List.of(TABLE, REPORT, RESULT, TRACKS, CHARTS));
+        List<String> others = new ArrayList<>(List.of(BoundaryFolder.MANIFEST, TABLE, REPORT, RESULT, TRACKS, CHARTS));
         others.removeIf(name -> !exists(name));
         others.addAll(output.published());
         if (!units().isEmpty()) {

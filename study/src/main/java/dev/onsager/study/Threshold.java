@@ -2,6 +2,8 @@ package dev.onsager.study;
 
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
+import dev.onsager.engine.Sigma;
+import java.util.Map;
 
 /**
  * A search for the value of a parameter at which a predicted quantity crosses a level. All its predictions use the same
@@ -11,7 +13,7 @@ import dev.onsager.engine.Options;
  * @param over the parameter, and where to look
  * @param where the condition, which must hold at exactly one end
  * @param options the seed and the particles; its progress hears the phase "threshold"
- * @param horizon the parameter that counts the steps, which is doubled for a check
+ * @param horizon the parameter that counts the steps. Unless the family fixes it, the answer is the limit of many steps
  * @param tolerance the width of the bracket, as a share of the threshold
  */
 public record Threshold(
@@ -81,6 +83,26 @@ public record Threshold(
      *     named horizon does not exist
      */
     public ThresholdResult find(Onsager engine) {
-        return new Search(this, engine).run();
-    }
+        Map<String, Double> parameters = family.at(Map.of(over.name(), over.low())).parameters();
+Double steps = parameters.get(horizon);
+if (steps == null && !horizon.equals(DEFAULT_HORIZON)) {
+    throw new StudyException("the horizon " + horizon + " is not a parameter; there are " + parameters.keySet());
+}
+return steps == null || family.fixed().containsKey(horizon)
+        ? new Search(this, engine, steps).run()
+        : new LimitSearch(this, engine, steps).run();
+}
+
+Threshold withFamily(Family value) {
+    return new Threshold(value, over, where, options, horizon, tolerance);
+}
+
+/** The width at which to stop, near a value. The interval's share of it ends a search for a threshold at 0. */
+double resolution(double near) {
+    return tolerance * Math.max(Math.abs(near), 1e-6 * (over.high() - over.low()));
+}
+
+Options optionsOfOnePrediction() {
+    return options.withProgress((_, _) -> {}).withArrays(null).withSigma(Sigma.NEEDED);
+}
 }

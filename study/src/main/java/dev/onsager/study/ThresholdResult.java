@@ -8,13 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameter the parameter that was varied
  * @param threshold the middle of the bracket
- * @param error half the bracket's width, plus the next two
+ * @param error the next two, and at a set horizon also half the bracket's width
  * @param particleError how far beyond the bracket the prediction's own error leaves the condition open
  * @param horizonError the allowance for the distance to the threshold after infinitely many steps; 0 if unchecked
- * @param bracket the values between which the condition changes, at the program's own horizon
+ * @param bracket the values between which the condition changes; in the limit, they are the horizon's error away
  * @param holdsBelow whether the condition holds below the threshold, or else above it
- * @param longer the check at a longer horizon; null if the program has no horizon parameter
- * @param particles the particles of every prediction at the program's own horizon
+ * @param inLimit whether this is the limit of many steps, or else the threshold at the program's own horizon
+ * @param longer the longest horizon that was tried; null if the program has no horizon parameter
+ * @param particles the particles of the predictions that the threshold comes from
  * @param evaluations the number of predictions made
  * @param notes sentences on what a reader should know
  */
@@ -25,8 +26,7 @@ public record ThresholdResult(
         double particleError,
         double horizonError,
         Bracket bracket,
-        boolean holdsBelow,
-        @Nullable Longer longer,
+        boolean holdsBelow, boolean inLimit, @Nullable Longer longer,
         long particles,
         int evaluations,
         List<String> notes) {

@@ -13,7 +13,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 import tools.jackson.core.JacksonException;
 
 /**
- * A {@link Unit} on the disk: its outcome's JSON, with a checksum as the first key. That covers the study and the
+ * Finished work on the disk, such as a {@link Unit}: its outcome's JSON, with a checksum as the first key. That covers the study and the
  * file's name too, so the file is good nowhere else. It is taken from the bytes, so it stays valid when the records
  * gain fields.
  *
@@ -33,9 +33,9 @@ record WorkFile(Path path, byte[] json, boolean isSealed) {
         }
     }
 
-    static byte[] seal(byte[] json, Manifest study, Unit unit) {
+    static byte[] seal(byte[] json, Manifest study, String fileName) {
         MessageDigest digest = DigestUtils.getSha256Digest();
-        DigestUtils.updateDigest(digest, study.fingerprint() + " " + unit.fileName() + " ");
+        DigestUtils.updateDigest(digest, study.fingerprint() + " " + fileName + " ");
         byte[] head = (START + Hex.encodeHexString(digest.digest(json)) + END).getBytes(US_ASCII);
         // The head brings the opening brace.
         return ByteBuffer.allocate(head.length + json.length - 1)
@@ -44,7 +44,7 @@ record WorkFile(Path path, byte[] json, boolean isSealed) {
                 .array();
     }
 
-    static WorkFile open(Path path, Manifest study, Unit unit) throws IOException {
+    static WorkFile open(Path path, Manifest study) throws IOException {
         byte[] bytes = Files.readAllBytes(path);
         if (bytes.length < HEAD_BYTES || !new String(bytes, 0, START.length(), US_ASCII).equals(START)) {
             if (!study.isFormatOne()) {
@@ -54,7 +54,7 @@ record WorkFile(Path path, byte[] json, boolean isSealed) {
         }
         byte[] json = Arrays.copyOfRange(bytes, HEAD_BYTES - 1, bytes.length);
         json[0] = '{';
-        if (!Arrays.equals(bytes, seal(json, study, unit))) {
+        if (!Arrays.equals(bytes, seal(json, study, path.getFileName().toString()))) {
             throw new Damaged(path, "it has been changed, or comes from another study, point or trial");
         }
         return new WorkFile(path, json, true);

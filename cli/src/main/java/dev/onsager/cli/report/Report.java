@@ -1,6 +1,7 @@
 package dev.onsager.cli.report;
 
 import dev.onsager.engine.result.Result;
+import dev.onsager.study.Boundary;
 import dev.onsager.study.SweepResult;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,4 +45,16 @@ public record Report(String name, String program, String command) {
     public List<String> write(Path folder, SweepResult sweep) throws IOException {
         return SweepPage.of(sweep).write(this, folder);
     }
+
+/**
+ * Reports a boundary.
+ *
+ * @param folder where to write; made if it is missing
+ * @param boundary what was searched for
+ * @param points what was found
+ * @return warnings for the user
+ */
+public List<String> write(Path folder, Boundary boundary, List<Boundary.Point> points) throws IOException {
+    return BoundaryPage.of(boundary, points).write(this, folder);
+}
 }

@@ -31,10 +31,13 @@ public final class StateEvolution {
      */
     private static final double RIDGE = 1e-6;
 
-/** A sketch has one try, so it always has a ridge. With few columns this one, the root of rounding, is enough. */
-private static final double SKETCH_RIDGE = 1e-8;
+/**
+ * A sketch has one try, so it always has a ridge, as small as keeps repeated operands apart: with all columns, and
+ * with the few of a population that forgets.
+ */
+private static final double SKETCH_RIDGE = 1e-8, FORGETTING_RIDGE = 1e-10;
 
-    /**
+/**
      * What the user chose.
      *
      * @param particles 0 to choose them from the program
@@ -104,7 +107,7 @@ public boolean raisedParticles() {
 public Sketch sketch() {
     Sizing sizing = first.alone(plan, choices.particles());
     boolean fitsTerms = plan.nodes().stream().anyMatch(Plan::isDebiased);
-    double ridge = !fitsTerms ? 0 : sizing.recall() == null ? RIDGE : SKETCH_RIDGE;
+    double ridge = !fitsTerms ? 0 : sizing.recall() == null ? SKETCH_RIDGE : FORGETTING_RIDGE;
     Outcome outcome = run(sizing, List.of(Setting.main(sizing, 0, ridge).strictly())).getFirst();
     Map<String, double[]> tracks = new LinkedHashMap<>();
     plan.scalarTracks().forEach((name, values) -> tracks.put(name, outcome.series(values)));

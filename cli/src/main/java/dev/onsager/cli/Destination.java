@@ -48,8 +48,10 @@ final class Destination implements Closeable {
         if (Sweep.holdsSweep(folder.path())) {
             throw new IOException("it holds a sweep; choose another folder");
         }
-        if (Boundary.holdsBoundary(folder.path())) { throw new IOException("it holds a boundary; choose another folder"); }
-folder.requireFree(List.of(OutputFolder.RESULT));
+        if (Boundary.holdsBoundary(folder.path())) {
+            throw new IOException("it holds a boundary; choose another folder");
+        }
+        folder.requireFree(List.of(OutputFolder.RESULT));
     }
 
     static void requireRoomForReport(OutputFolder folder) throws IOException {

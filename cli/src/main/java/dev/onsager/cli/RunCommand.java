@@ -41,9 +41,9 @@ abstract class RunCommand extends Subcommand {
     boolean save;
 
     @Option(names = "--sigma", description = "Compute all of Σ, even for a long run that could forget most of it.")
-boolean sigma;
+    boolean sigma;
 
-private final Run run;
+    private final Run run;
 
     RunCommand(Run run) {
         this.run = run;
@@ -93,7 +93,9 @@ private final Run run;
         Program compared = comparison().isEmpty() ? null : source.program(script, comparison());
         try (Onsager engine = source.openEngine(script.loadedBytes());
                 TerminalProgress progress = new TerminalProgress(invocation)) {
-            Options options = trials.addTo(source.options()).withSigma(sigma ? Sigma.WHOLE : Sigma.AUTO).withProgress(progress);
+            Options options = trials.addTo(source.options())
+                    .withSigma(sigma ? Sigma.WHOLE : Sigma.AUTO)
+                    .withProgress(progress);
             if (compared != null) {
                 options = options.withComparison(evolution(engine, compared, options));
             }

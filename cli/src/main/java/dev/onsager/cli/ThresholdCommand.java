@@ -49,7 +49,8 @@ final class ThresholdCommand extends Subcommand {
             names = "--horizon",
             paramLabel = "NAME",
             converter = Arguments.ToNamed.class,
-            description = "The param that counts the steps. Unless it is set, it grows to the limit. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "The param that counts the steps. Unless it is set, it grows to the limit. Default: ${DEFAULT-VALUE}.")
     String horizon = Threshold.DEFAULT_HORIZON;
 
     @Option(
@@ -58,11 +59,17 @@ final class ThresholdCommand extends Subcommand {
             description = "The bracket's width, as a share of the threshold. Default: ${DEFAULT-VALUE}.")
     double tolerance = Threshold.DEFAULT_TOLERANCE;
 
-    @Option(names = "--for", paramLabel = "NAME=VALUES", converter = Arguments.ToNamed.class,
- description = "A threshold for each value of another param: a,b,c or lo:hi:count or lo:hi:count:log.")
-List<String> axes = new ArrayList<>();
+    @Option(
+            names = "--for",
+            paramLabel = "NAME=VALUES",
+            converter = Arguments.ToNamed.class,
+            description = "A threshold for each value of another param: a,b,c or lo:hi:count or lo:hi:count:log.")
+    List<String> axes = new ArrayList<>();
 
-@Option(names = "--out", paramLabel = "DIR", description = "Write result.json there; with --for also boundary.csv and a chart, and resume.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Write result.json there; with --for also boundary.csv and a chart, and resume.")
     @Nullable
     Path out;
 
@@ -85,10 +92,11 @@ List<String> axes = new ArrayList<>();
                 horizon,
                 tolerance);
         if (!axes.isEmpty()) {
-    draw(invocation, script, new Boundary(search, last("--for", axes, Axis::parse, Axis::name)));
-    return;
-}
-if (out == null) { findAndPrint(invocation, script, search);
+            draw(invocation, script, new Boundary(search, last("--for", axes, Axis::parse, Axis::name)));
+            return;
+        }
+        if (out == null) {
+            findAndPrint(invocation, script, search);
             return;
         }
         try (Destination destination = new Destination(
@@ -103,36 +111,40 @@ if (out == null) { findAndPrint(invocation, script, search);
     }
 
     private void draw(Invocation invocation, Script script, Boundary boundary) throws IOException {
-    try (Destination destination = out == null ? null : new Destination(invocation.directory().resolve(out), source.inputs(invocation, script), folder -> {
-                Destination.requireRoomForReport(folder);
-                folder.requireFree(List.of(OutputFolder.RESULT));
-            })) {
-        List<Boundary.Point> points;
-        try (Onsager engine = source.openEngine(script.allDataBytes());
-                TerminalProgress progress = new TerminalProgress(invocation)) {
-            Threshold search = boundary.search();
-            Boundary watched = new Boundary(search.withOptions(search.options().withProgress(progress)), boundary.axis());
-            points = destination == null ? watched.find(engine) : watched.stageIn(destination.folder, engine);
-        }
-        Json json = StudyJson.of(source.name, source.parameters(), boundary, points);
-        if (source.json) {
-            json.write(invocation.out());
-        } else {
-            invocation.out().print(ThresholdTable.render(boundary, points));
-        }
-        invocation.out().flush();
-        if (destination != null && out != null) {
-            Report report = new Report(source.name, script.text(), invocation.command());
-            destination.publish(staging -> {
-                Destination.writeResult(staging, json);
-                report.write(staging, boundary, points).forEach(invocation::tell);
-            });
-            invocation.tell("the results are in " + out.resolve(Boundary.TABLE) + " and " + out.resolve(OutputFolder.REPORT));
+        try (Destination destination = out == null
+                ? null
+                : new Destination(invocation.directory().resolve(out), source.inputs(invocation, script), folder -> {
+                    Destination.requireRoomForReport(folder);
+                    folder.requireFree(List.of(OutputFolder.RESULT));
+                })) {
+            List<Boundary.Point> points;
+            try (Onsager engine = source.openEngine(script.allDataBytes());
+                    TerminalProgress progress = new TerminalProgress(invocation)) {
+                Threshold search = boundary.search();
+                Boundary watched =
+                        new Boundary(search.withOptions(search.options().withProgress(progress)), boundary.axis());
+                points = destination == null ? watched.find(engine) : watched.stageIn(destination.folder, engine);
+            }
+            Json json = StudyJson.of(source.name, source.parameters(), boundary, points);
+            if (source.json) {
+                json.write(invocation.out());
+            } else {
+                invocation.out().print(ThresholdTable.render(boundary, points));
+            }
+            invocation.out().flush();
+            if (destination != null && out != null) {
+                Report report = new Report(source.name, script.text(), invocation.command());
+                destination.publish(staging -> {
+                    Destination.writeResult(staging, json);
+                    report.write(staging, boundary, points).forEach(invocation::tell);
+                });
+                invocation.tell("the results are in " + out.resolve(Boundary.TABLE) + " and "
+                        + out.resolve(OutputFolder.REPORT));
+            }
         }
     }
-}
 
-/** A repeated option replaces the earlier one only if both speak of the same thing. */
+    /** A repeated option replaces the earlier one only if both speak of the same thing. */
     private static <T> T last(
             String option, List<String> texts, Function<String, T> parse, Function<T, String> subject) {
         List<T> values = texts.stream().map(parse).toList();

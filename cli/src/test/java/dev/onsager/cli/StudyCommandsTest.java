@@ -97,4 +97,47 @@ class StudyCommandsTest extends CommandTest {
         assertThat(shell.read("found/result.json")).isEqualTo(finished.out());
         assertThat(shell.ok(command).out()).contains("m>4 holds above it", "bracket");
     }
+
+    @Test
+    void aBoundaryIsDrawnAndResumed() throws IOException {
+        shell.write("p.ons", "level = param(1)\n" + SQUARE.replace("**2))", "**2) / level)"));
+        String command = "threshold p.ons --for level=1:100:3:log --over a=0.5:9 --where m>4 --out edge --json";
+        JsonNode json = shell.ok(command).json();
+        assertThat(json.at("/points/1/params/level").intValue()).isEqualTo(10);
+        assertThat(json.at("/points/1/threshold").doubleValue())
+                .isCloseTo(2 * Math.sqrt(10), within(json.at("/points/1/error").doubleValue()));
+        assertThat(json.at("/points/2/threshold").isNull()).isTrue();
+        assertThat(json.at("/points/2/failure/message").asString()).contains("ends do not differ");
+        assertThat(shell.read("edge/boundary.csv"))
+                .startsWith("level,threshold,error,holds,failure\n")
+                .hasLineCount(4);
+        assertThat(shell.path("edge/charts/boundary.svg")).exists();
+
+        Files.delete(shell.path("edge/boundary.work/0.json"));
+        var kept = Files.getLastModifiedTime(shell.path("edge/boundary.work/1.json"));
+        assertThat(shell.ok(command).json()).isEqualTo(json);
+        assertThat(Files.getLastModifiedTime(shell.path("edge/boundary.work/1.json")))
+                .isEqualTo(kept);
+
+        assertThat(refusedLeaving("edge", command + " --seed 2")).contains("another study", "seed");
+        assertThat(refusedLeaving("edge", "predict p.ons --out edge")).contains("holds a boundary");
+        assertThat(refusedLeaving("edge", "sweep p.ons --over a=1,2 --out edge"))
+                .contains("boundary.json");
+        shell.write("edge/boundary.work/1.json", shell.read("edge/boundary.work/0.json"));
+        assertThat(refusedLeaving("edge", command)).contains("1.json is damaged");
+    }
+
+    @Test
+    void aLongRunLeavesOutSigmaUnlessAskedForIt() throws IOException {
+        String command = "predict long.ons --set T=130 --json";
+        shell.write(
+                "long.ons",
+                "T = param(1)\nA = goe(200)\nx = ones(200)\nfor t in range(T): x = debiased(A, x)\ntrack('m', mean(x**2))\n");
+        assertThat(shell.ok(command).json().get("evolution_omitted").asString()).contains("--sigma");
+        assertThat(shell.ok(command + " --sigma")
+                        .json()
+                        .at("/evolution/A/sigma/129/129")
+                        .doubleValue())
+                .isCloseTo(1, within(1e-10));
+    }
 }

@@ -30,9 +30,9 @@ final class Experiment {
     private static final long KEPT_BYTES = 256L << 20;
 
     /** Unless asked for, a prediction is left out if it would take this long and this many times as long as the trials. */
-private static final double LONG_SECONDS = 15, FAR_LONGER = 10;
+    private static final double LONG_SECONDS = 15, FAR_LONGER = 10;
 
-private final JobRunner runner;
+    private final JobRunner runner;
     private final Run run;
     private final Program program;
     private final Plan plan;
@@ -52,13 +52,15 @@ private final JobRunner runner;
 
     Estimate estimate() {
         if (trials == null) {
-    var _ = requireEvolution();
-}
-String obstacle = obstacle();
-if (obstacle != null && needsPredictionOf(plan.nodes())) {
-    throw requireEvolution().isTooLong() ? new InvalidProgramException(obstacle) : new InsufficientMemoryException(obstacle);
-}
-long predicting = evolution == null || obstacle != null ? 0 : evolution.bytes();
+            var _ = requireEvolution();
+        }
+        String obstacle = obstacle();
+        if (obstacle != null && needsPredictionOf(plan.nodes())) {
+            throw requireEvolution().isTooLong()
+                    ? new InvalidProgramException(obstacle)
+                    : new InsufficientMemoryException(obstacle);
+        }
+        long predicting = evolution == null || obstacle != null ? 0 : evolution.bytes();
         long simulating = trials == null ? 0 : trials.bytes();
         long peak = predicting <= KEPT_BYTES ? predicting + simulating : Math.max(predicting, simulating);
         return new Estimate(
@@ -75,18 +77,18 @@ long predicting = evolution == null || obstacle != null ? 0 : evolution.bytes();
         }
         estimate();
         String obstacle = obstacle();
-if (obstacle != null) {
-    return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null), plan, obstacle);
-}
-return predict(plan.forPrediction(), evolution);
-}
+        if (obstacle != null) {
+            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null), plan, obstacle);
+        }
+        return predict(plan.forPrediction(), evolution);
+    }
 
-Sketch sketch() {
-    estimate();
-    return requireEvolution().sketch();
-}
+    Sketch sketch() {
+        estimate();
+        return requireEvolution().sketch();
+    }
 
-List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
+    List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
         return trials == null
                 ? List.of()
                 : trials.run(
@@ -120,53 +122,62 @@ List<Trial> trials(@Nullable Prediction prediction, int first, int count) {
     private StateEvolution stateEvolution(Plan part) {
         DoubleConsumer progress = share -> options.progress().update("predict", share);
         boolean isLong = part.products().values().stream().anyMatch(products -> products.size() > Sigma.SHORT_RUN);
-boolean forgets = run != Run.COUPLE
-        && options.comparison() == null
-        && (options.sigma() == Sigma.AUTO ? isLong : options.sigma() == Sigma.NEEDED);
-return new StateEvolution(runner, part, new StateEvolution.Choices(options.seed(), options.particles(), forgets, options.comparison(), progress));
-}
-
-private StateEvolution requireEvolution() {
-    if (evolution == null) {
-        throw new InvalidProgramException(
-                "there is no prediction for a loaded matrix with loaded vectors, since they may depend on each other; use simulate");
+        boolean forgets = run != Run.COUPLE
+                && options.comparison() == null
+                && (options.sigma() == Sigma.AUTO ? isLong : options.sigma() == Sigma.NEEDED);
+        return new StateEvolution(
+                runner,
+                part,
+                new StateEvolution.Choices(
+                        options.seed(), options.particles(), forgets, options.comparison(), progress));
     }
-    return evolution;
-}
 
-private Result result(Summary summary, Result.Seconds seconds) {
-    if (evolution != null && evolution.raisedParticles() && obstacle() == null) {
-        summary.note("This program needs at least " + evolution.particles() + " particles, so it has those and not " + options.particles() + ".");
+    private StateEvolution requireEvolution() {
+        if (evolution == null) {
+            throw new InvalidProgramException(
+                    "there is no prediction for a loaded matrix with loaded vectors, since they may depend on each other; use simulate");
+        }
+        return evolution;
     }
-    return summary.result(program.parameters(), options, trials == null ? null : trials.storage(), seconds);
-}
 
-/** Why the state evolution is not to be run; null if it is. */
-private @Nullable String obstacle() {
-    if (evolution == null) {
-        return null;
+    private Result result(Summary summary, Result.Seconds seconds) {
+        if (evolution != null && evolution.raisedParticles() && obstacle() == null) {
+            summary.note("This program needs at least " + evolution.particles() + " particles, so it has those and not "
+                    + options.particles() + ".");
+        }
+        return summary.result(program.parameters(), options, trials == null ? null : trials.storage(), seconds);
     }
-    if (evolution.isTooLong()) {
-        return Recall.TOO_LONG;
-    }
-    long limit = runner.pool().limit();
-    String subject = "the state evolution with " + evolution.particles() + " particles ";
-    if (trials != null
-            && options.particles() == 0
-            && evolution.seconds() > Math.max(LONG_SECONDS, FAR_LONGER * trials.seconds())
-            && !needsPredictionOf(plan.nodes())) {
-        return subject + "would take about " + duration(evolution.seconds()) + ", far longer than the simulation; give --particles to ask for it";
-    }
-    return evolution.leastBytes() <= limit
-            ? null
-            : subject + "needs " + MemoryPool.format(evolution.leastBytes()) + " of memory, but " + MemoryPool.format(limit) + " is available; use fewer particles";
-}
 
-private static String duration(double seconds) {
-    return seconds < 120 ? Math.round(seconds) + " seconds" : seconds < 7200 ? Math.round(seconds / 60) + " minutes" : Math.round(seconds / 3600) + " hours";
-}
+    /** Why the state evolution is not to be run; null if it is. */
+    private @Nullable String obstacle() {
+        if (evolution == null) {
+            return null;
+        }
+        if (evolution.isTooLong()) {
+            return Recall.TOO_LONG;
+        }
+        long limit = runner.pool().limit();
+        String subject = "the state evolution with " + evolution.particles() + " particles ";
+        if (trials != null
+                && options.particles() == 0
+                && evolution.seconds() > Math.max(LONG_SECONDS, FAR_LONGER * trials.seconds())
+                && !needsPredictionOf(plan.nodes())) {
+            return subject + "would take about " + duration(evolution.seconds())
+                    + ", far longer than the simulation; give --particles to ask for it";
+        }
+        return evolution.leastBytes() <= limit
+                ? null
+                : subject + "needs " + MemoryPool.format(evolution.leastBytes()) + " of memory, but "
+                        + MemoryPool.format(limit) + " is available; use fewer particles";
+    }
 
-private Prediction predict(Plan part, StateEvolution ofPart) {
+    private static String duration(double seconds) {
+        return seconds < 120
+                ? Math.round(seconds) + " seconds"
+                : seconds < 7200 ? Math.round(seconds / 60) + " minutes" : Math.round(seconds / 3600) + " hours";
+    }
+
+    private Prediction predict(Plan part, StateEvolution ofPart) {
         try {
             return ofPart.predict();
         } catch (StepFailure failure) {

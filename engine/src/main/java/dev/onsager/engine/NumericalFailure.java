@@ -16,21 +16,21 @@ public final class NumericalFailure extends ArithmeticException {
     }
 
     private NumericalFailure(String context, NumericalFailure cause) {
-    super(context + cause.getMessage());
-    origin = cause.origin;
-    before = cause.before;
-}
+        super(context + cause.getMessage());
+        origin = cause.origin;
+        before = cause.before;
+    }
 
-/**
- * {@return the same failure, with a message that says which of several runs it ended}
- *
- * @param context goes before the message
- */
-public NumericalFailure within(String context) {
-    return new NumericalFailure(context, this);
-}
+    /**
+     * {@return the same failure, with a message that says which of several runs it ended}
+     *
+     * @param context goes before the message
+     */
+    public NumericalFailure within(String context) {
+        return new NumericalFailure(context, this);
+    }
 
-/** {@return where it happened} */
+    /** {@return where it happened} */
     public Origin origin() {
         return origin;
     }

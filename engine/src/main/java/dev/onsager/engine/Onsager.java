@@ -176,29 +176,30 @@ public final class Onsager implements AutoCloseable {
     }
 
     /**
- * {@return the state evolution on a single population of {@code options.particles()}, which forgets all it can} Each
- * seed gives another population. An overflow or a NaN is not thrown, but ends the series.
- *
- * @param program the program
- * @param options how to run it
- */
-public Sketch sketch(Program program, Options options) {
-    return inTurn(() -> {
-        String failure = null;
-        for (Plan plan = begin(program, Run.PREDICT); ; ) {
-            try {
-                Sketch found = new Experiment(runner, Run.PREDICT, program, plan, options.withSigma(Sigma.NEEDED)).sketch();
-                return new Sketch(found.particles(), found.seconds(), found.tracks(), failure);
-            } catch (StepFailure failed) {
-                failure = explain(program, failed, null).getMessage();
-                plan = plan.before(failed.node());
+     * {@return the state evolution on a single population of {@code options.particles()}, which forgets all it can} Each
+     * seed gives another population. An overflow or a NaN is not thrown, but ends the series.
+     *
+     * @param program the program
+     * @param options how to run it
+     */
+    public Sketch sketch(Program program, Options options) {
+        return inTurn(() -> {
+            String failure = null;
+            for (Plan plan = begin(program, Run.PREDICT); ; ) {
+                try {
+                    Sketch found = new Experiment(runner, Run.PREDICT, program, plan, options.withSigma(Sigma.NEEDED))
+                            .sketch();
+                    return new Sketch(found.particles(), found.seconds(), found.tracks(), failure);
+                } catch (StepFailure failed) {
+                    failure = explain(program, failed, null).getMessage();
+                    plan = plan.before(failed.node());
+                }
             }
-        }
-    });
-}
+        });
+    }
 
-/**
- * {@return the second part of a run: {@code options.trials()} trials, numbered from {@code first}}
+    /**
+     * {@return the second part of a run: {@code options.trials()} trials, numbered from {@code first}}
      *
      * @param run simulate or couple
      * @param program the program
@@ -276,10 +277,10 @@ public Sketch sketch(Program program, Options options) {
         }
         runner.pool().beginRun();
         boolean forTrials = run != Run.PREDICT;
-if (lastPlan == null || !program.equals(planned) || (forTrials && !lastPlan.isForTrials())) {
-    List<Node> nodes = Graph.of(program).nodes();
-    lastPlan = forTrials ? new Plan(nodes) : Plan.forPrediction(nodes);
-planned = program;
+        if (lastPlan == null || !program.equals(planned) || (forTrials && !lastPlan.isForTrials())) {
+            List<Node> nodes = Graph.of(program).nodes();
+            lastPlan = forTrials ? new Plan(nodes) : Plan.forPrediction(nodes);
+            planned = program;
         }
         return lastPlan;
     }

@@ -22,7 +22,9 @@ public record Options(
         int trials,
         long seed,
         Storage storage,
-        long particles, Sigma sigma, @Nullable Lipschitz lipschitz,
+        long particles,
+        Sigma sigma,
+        @Nullable Lipschitz lipschitz,
         @Nullable Map<String, Evolution> comparison,
         @Nullable ArraySink arrays,
         Progress progress) {
@@ -33,7 +35,8 @@ public record Options(
     public static final long MAX_PARTICLES = 1L << 32;
 
     /** One trial with seed 1, and everything else chosen from the program. */
-    public static final Options DEFAULT = new Options(1, 1, Storage.AUTO, 0, Sigma.AUTO, null, null, null, (phase, fraction) -> {});
+    public static final Options DEFAULT =
+            new Options(1, 1, Storage.AUTO, 0, Sigma.AUTO, null, null, null, (phase, fraction) -> {});
 
     /** Checks the counts. */
     public Options {
@@ -83,16 +86,16 @@ public record Options(
     }
 
     /**
- * {@return a copy with another value of {@code sigma}}
- *
- * @param value the new value
- */
-public Options withSigma(Sigma value) {
-    return new Options(trials, seed, storage, particles, value, lipschitz, comparison, arrays, progress);
-}
+     * {@return a copy with another value of {@code sigma}}
+     *
+     * @param value the new value
+     */
+    public Options withSigma(Sigma value) {
+        return new Options(trials, seed, storage, particles, value, lipschitz, comparison, arrays, progress);
+    }
 
-/**
- * {@return a copy with another value of {@code lipschitz}}
+    /**
+     * {@return a copy with another value of {@code lipschitz}}
      *
      * @param value the new value
      */

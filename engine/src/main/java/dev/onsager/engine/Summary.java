@@ -54,9 +54,11 @@ final class Summary {
         tally = new Tally(plan, terms -> found == null ? terms : Theorems.squares(found, terms));
     }
 
-    void note(String sentence) { notes.add(sentence); }
+    void note(String sentence) {
+        notes.add(sentence);
+    }
 
-/** Call once, after the last trial. */
+    /** Call once, after the last trial. */
     Result result(Map<String, Double> parameters, Options options, @Nullable Storage storage, Result.Seconds seconds) {
         if (prediction == null) {
             notes.add("There is no prediction: a loaded matrix and loaded vectors may depend on each other.");

@@ -39,7 +39,8 @@ final class Trials {
             requireCouplable();
         } else if (!plan.predictable()) {
             refuse(
-                    plan.nodes().stream().filter(Plan::needsPrediction).toList(), "debiased needs a state evolution, and there is none for a loaded matrix with loaded vectors; add measured=True");
+                    plan.nodes().stream().filter(Plan::needsPrediction).toList(),
+                    "debiased needs a state evolution, and there is none for a loaded matrix with loaded vectors; add measured=True");
         }
         footprint = Footprint.choose(
                 plan, coupled ? 2 : 1, options.storage(), runner.pool().limit());
@@ -50,9 +51,11 @@ final class Trials {
     }
 
     /** A rough time of all trials. */
-double seconds() { return options.trials() * footprint.seconds(); }
+    double seconds() {
+        return options.trials() * footprint.seconds();
+    }
 
-/** The peak memory. */
+    /** The peak memory. */
     long bytes() {
         return runner.width(options.trials(), footprint.bytes()) * footprint.bytes();
     }
@@ -93,9 +96,10 @@ double seconds() { return options.trials() * footprint.seconds(); }
     }
 
     private void requireCouplable() {
-if (plan.productCount() > Graph.MAX_REMEMBERED) {
-    throw new InvalidProgramException("the coupling remembers every product, and may have up to " + Graph.MAX_REMEMBERED + "; use simulate, or fewer steps");
-}
+        if (plan.productCount() > Graph.MAX_REMEMBERED) {
+            throw new InvalidProgramException("the coupling remembers every product, and may have up to "
+                    + Graph.MAX_REMEMBERED + "; use simulate, or fewer steps");
+        }
         refuse(
                 plan.nodesOf(Operation.Saddle.class),
                 "the coupling covers first-order programs only, and argmin is not one; use simulate, which sets the run beside its prediction");

@@ -76,12 +76,12 @@ public enum Entrywise {
     ERFCX(1);
 
     /**
- * Not from a confined arena: once the loops have seen both confined and shared memory, C2 compiles each of them many
- * times over, and a run of seconds takes minutes.
- */
-private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(() -> new Scratch(Arena.ofAuto()));
+     * Not from a confined arena: once the loops have seen both confined and shared memory, C2 compiles each of them many
+     * times over, and a run of seconds takes minutes.
+     */
+    private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(() -> new Scratch(Arena.ofAuto()));
 
-private final int arity;
+    private final int arity;
 
     Entrywise(int arity) {
         this.arity = arity;
@@ -141,18 +141,18 @@ private final int arity;
             }
         }
         Scratch scratch = SCRATCH.get();
-Panel block = new Panel();
-Strip target = new Strip();
-for (long from = 0; from < length; from += Scratch.LENGTH) {
-    block.clear();
-    for (MemorySegment argument : arguments) {
-        block.add(argument, from);
+        Panel block = new Panel();
+        Strip target = new Strip();
+        for (long from = 0; from < length; from += Scratch.LENGTH) {
+            block.clear();
+            for (MemorySegment argument : arguments) {
+                block.add(argument, from);
+            }
+            apply(scratch, block, target.at(out, from), (int) Math.min(Scratch.LENGTH, length - from));
+        }
     }
-    apply(scratch, block, target.at(out, from), (int) Math.min(Scratch.LENGTH, length - from));
-}
-}
 
-/**
+    /**
      * Applies this function to single numbers, within the stated error of the exact result.
      *
      * @param arguments one number for each argument
@@ -282,11 +282,11 @@ for (long from = 0; from < length; from += Scratch.LENGTH) {
     /** For the functions that the JDK lacks. */
     private double byLoop(double x) {
         MemorySegment one = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_DOUBLE, x);
-apply(one, one);
-return one.get(ValueLayout.JAVA_DOUBLE, 0);
-}
+        apply(one, one);
+        return one.get(ValueLayout.JAVA_DOUBLE, 0);
+    }
 
-private void requireArity(int count) {
+    private void requireArity(int count) {
         if (count != arity) {
             throw new IllegalArgumentException(this + " takes " + arity + " arguments, not " + count);
         }

@@ -113,7 +113,7 @@ final class Arithmetic {
      * Applying a combination visits each of its terms, which need not add an operation that the program would count.
      */
     Operator applied(Operator matrix) {
-        trace.spend(Operator.MAX_TERMS / 2);
+        trace.spend(matrix.terms());
         return matrix;
     }
 

@@ -62,10 +62,10 @@ final class Library {
             case SORT -> Functions.sort(trace.numeric(what, first));
             case OUTER -> Functions.outer(trace.numeric(what, first), trace.numeric(what, last));
             case DEBIASED -> {
-  Operator matrix = arithmetic.applied(matrix(function, first));
-  Expr operand = trace.numeric(what, arguments[1]);
-  yield isSet("measured", last) ? matrix.debiasedByMeasurement(operand) : matrix.debiased(operand);
-}
+                Operator matrix = arithmetic.applied(matrix(function, first));
+                Expr operand = trace.numeric(what, arguments[1]);
+                yield isSet("measured", last) ? matrix.debiasedByMeasurement(operand) : matrix.debiased(operand);
+            }
             case ARGMIN ->
                 matrix(function, first)
                         .argmin(
@@ -194,13 +194,13 @@ final class Library {
     }
 
     private boolean isSet(String flag, Object value) {
-    if (value instanceof None || value instanceof Double) {
-        return value instanceof Double number && number != 0;
+        if (value instanceof None || value instanceof Double) {
+            return value instanceof Double number && number != 0;
+        }
+        throw trace.wrongKind(flag, "True or False", value);
     }
-    throw trace.wrongKind(flag, "True or False", value);
-}
 
-private String string(String what, Object value) {
+    private String string(String what, Object value) {
         if (value instanceof String text) {
             return text;
         }

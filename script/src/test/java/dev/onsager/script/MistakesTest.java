@@ -66,6 +66,6 @@ class MistakesTest {
                 Arguments.of("for t in range(1e6):\n for s in range(1e6): pass", "10000000 steps"),
                 Arguments.of("for t in range(1e6): xs = [0, 0] * 1e5", "10000000 steps"),
                 Arguments.of("A = goe(2)\nfor t in range(99): A = A + A", "1000 terms"),
-                Arguments.of("A = goe(2)\nx = ones(2)\nfor t in range(1e6): x = A @ x", "5000 matrix products"));
+                Arguments.of("A = goe(2)\nx = ones(2)\nfor t in range(1e6): x = A @ x", "100000 matrix products"));
     }
 }

@@ -48,6 +48,6 @@ class PlainBesideDebiasedTest {
                 """)))
                 .isInstanceOf(NumericalFailure.class)
                 .hasMessageContaining("line 3")
-                .hasMessageContaining("derivative");
+                .hasMessageContaining("measured=True");
     }
 }

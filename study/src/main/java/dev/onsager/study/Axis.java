@@ -68,28 +68,32 @@ public record Axis(String name, List<Double> values) {
     }
 
     /**
- * {@return an axis whose values grow by a constant factor} They are rounded to 12 digits, so 10 to 1000 in 3 gives 100.
- *
- * @param name the parameter
- * @param first its first value
- * @param last its last value, of the same sign
- * @param count the number of values, at least 2
- */
-public static Axis geometric(String name, double first, double last, int count) {
-    if (!(Math.signum(first) * Math.signum(last) > 0)) {
-        throw new IllegalArgumentException("a geometric grid for " + name + " needs two ends of the same sign, and neither may be 0");
+     * {@return an axis whose values grow by a constant factor} They are rounded to 12 digits, so 10 to 1000 in 3 gives 100.
+     *
+     * @param name the parameter
+     * @param first its first value
+     * @param last its last value, of the same sign
+     * @param count the number of values, at least 2
+     */
+    public static Axis geometric(String name, double first, double last, int count) {
+        if (!(Math.signum(first) * Math.signum(last) > 0)) {
+            throw new IllegalArgumentException(
+                    "a geometric grid for " + name + " needs two ends of the same sign, and neither may be 0");
+        }
+        List<Double> values = new ArrayList<>();
+        for (double exponent : even(name, Math.log10(Math.abs(first)), Math.log10(Math.abs(last)), count)
+                .values()) {
+            values.add(BigDecimal.valueOf(Math.copySign(Math.pow(10, exponent), first))
+                    .round(new MathContext(12))
+                    .doubleValue());
+        }
+        values.set(0, first);
+        values.set(count - 1, last);
+        return new Axis(name, values);
     }
-    List<Double> values = new ArrayList<>();
-    for (double exponent : even(name, Math.log10(Math.abs(first)), Math.log10(Math.abs(last)), count).values()) {
-        values.add(BigDecimal.valueOf(Math.copySign(Math.pow(10, exponent), first)).round(new MathContext(12)).doubleValue());
-    }
-    values.set(0, first);
-    values.set(count - 1, last);
-    return new Axis(name, values);
-}
 
-/**
- * {@return the axis that a user typed}
+    /**
+     * {@return the axis that a user typed}
      *
      * @param text a list such as {@code n=1e3,1e4}, or {@code name=lo:hi:count}, with {@code :log} after it for a geometric grid
      */
@@ -97,9 +101,10 @@ public static Axis geometric(String name, double first, double last, int count) 
         String[] sides = text.split("=", -1);
         String[] range = sides[sides.length - 1].split(":", -1);
         boolean geometric = range.length == 4 && range[3].strip().equals("log");
-if (sides.length != 2 || sides[0].isBlank() || (range.length != 1 && range.length != 3 && !geometric)) {
+        if (sides.length != 2 || sides[0].isBlank() || (range.length != 1 && range.length != 3 && !geometric)) {
             throw new IllegalArgumentException(
-                    "'" + text + "' is neither a list, as in n=1e3,1e4, nor NAME=lo:hi:count, as in snr=1:2:11 or n=1e3:1e6:4:log");
+                    "'" + text
+                            + "' is neither a list, as in n=1e3,1e4, nor NAME=lo:hi:count, as in snr=1:2:11 or n=1e3:1e6:4:log");
         }
         String name = sides[0].strip();
         if (range.length > 1) {
@@ -109,7 +114,7 @@ if (sides.length != 2 || sides[0].isBlank() || (range.length != 1 && range.lengt
                         "in '" + text + "', the last number counts the values, so it must be whole; it is not a step");
             }
             double first = Decimals.parse(range[0], text), last = Decimals.parse(range[1], text);
-return geometric ? geometric(name, first, last, (int) count) : even(name, first, last, (int) count);
+            return geometric ? geometric(name, first, last, (int) count) : even(name, first, last, (int) count);
         }
         List<Double> values = new ArrayList<>();
         for (String item : sides[1].split(",", -1)) {

@@ -34,13 +34,17 @@ public record Boundary(Threshold search, Axis axis) {
      * @param found null if the search failed
      * @param failure null if it did not
      */
-    public record Point(double value, @Nullable ThresholdResult found, @Nullable String failure) {}
+    public record Point(
+            double value,
+            @Nullable ThresholdResult found,
+            @Nullable String failure) {}
 
     /** Checks that the second parameter is free. */
     public Boundary {
         search.family().requireFree(axis.name());
         if (axis.name().equals(search.over().name())) {
-            throw new IllegalArgumentException(axis.name() + " is the threshold's own parameter; a boundary varies another");
+            throw new IllegalArgumentException(
+                    axis.name() + " is the threshold's own parameter; a boundary varies another");
         }
     }
 
@@ -82,7 +86,12 @@ public record Boundary(Threshold search, Axis axis) {
                 if (found == null) {
                     csv.row(point.value, null, null, null, point.failure);
                 } else {
-                    csv.row(point.value, found.threshold(), found.error(), found.holdsBelow() ? "below" : "above", null);
+                    csv.row(
+                            point.value,
+                            found.threshold(),
+                            found.error(),
+                            found.holdsBelow() ? "below" : "above",
+                            null);
                 }
             }
         } catch (IOException e) {
@@ -91,13 +100,19 @@ public record Boundary(Threshold search, Axis axis) {
         return points;
     }
 
-    private List<Point> find(Onsager engine, IntFunction<Optional<ThresholdResult>> saved, BiConsumer<Integer, ThresholdResult> save) {
+    private List<Point> find(
+            Onsager engine, IntFunction<Optional<ThresholdResult>> saved, BiConsumer<Integer, ThresholdResult> save) {
         int count = axis.values().size();
         // A mistake at the last value, or damaged work, should not wait for all the searches before it.
         for (int index = 0; index < count; index++) {
             Sweep.checkInterrupt();
             if (saved.apply(index).isEmpty()) {
-                var _ = search.family().at(Map.of(axis.name(), axis.values().get(index), search.over().name(), search.over().low()));
+                var _ = search.family()
+                        .at(Map.of(
+                                axis.name(),
+                                axis.values().get(index),
+                                search.over().name(),
+                                search.over().low()));
             }
         }
         List<Point> points = new ArrayList<>();
@@ -106,7 +121,8 @@ public record Boundary(Threshold search, Axis axis) {
             int index = points.size();
             ThresholdResult found = saved.apply(index).orElse(null);
             if (found == null) {
-                Progress progress = (_, share) -> search.options().progress().update("boundary", (index + share) / count);
+                Progress progress =
+                        (_, share) -> search.options().progress().update("boundary", (index + share) / count);
                 try {
                     found = search.withFamily(search.family().with(Map.of(axis.name(), value)))
                             .withOptions(search.options().withProgress(progress))

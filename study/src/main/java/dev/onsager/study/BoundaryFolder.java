@@ -25,7 +25,10 @@ final class BoundaryFolder {
         try {
             boolean isBegun = exists(MANIFEST);
             manifest = isBegun ? wanted.matching(root.resolve(MANIFEST), root) : wanted;
-            if (!isBegun && (exists(WORK) || Sweep.holdsSweep(root) || !output.published().isEmpty())) {
+            if (!isBegun
+                    && (exists(WORK)
+                            || Sweep.holdsSweep(root)
+                            || !output.published().isEmpty())) {
                 throw new StudyException(root + " already holds another result; choose another folder");
             }
             output.requireFolder(WORK);
@@ -39,10 +42,12 @@ final class BoundaryFolder {
         Path file = root.resolve(name(point));
         try {
             return exists(name(point))
-                    ? Optional.of(Json.MAPPER.readValue(WorkFile.open(file, manifest).json(), ThresholdResult.class))
+                    ? Optional.of(
+                            Json.MAPPER.readValue(WorkFile.open(file, manifest).json(), ThresholdResult.class))
                     : Optional.empty();
         } catch (WorkFile.Damaged damaged) {
-            throw new StudyException(damaged.getMessage() + ". Delete it, and the same command computes it again", damaged);
+            throw new StudyException(
+                    damaged.getMessage() + ". Delete it, and the same command computes it again", damaged);
         } catch (IOException e) {
             throw SweepFolder.failure("read " + file, e);
         }

@@ -19,10 +19,12 @@ final class Crossings {
     record Crossing(double steps, double value) {}
 
     /** Terms of the model above, in the order in which they join it as there are more crossings. */
-    private static final List<DoubleUnaryOperator> MODEL = List.of(_ -> 1, t -> 1 / t, t -> 1 / (t * t), t -> log(t) / t);
+    private static final List<DoubleUnaryOperator> MODEL =
+            List.of(_ -> 1, t -> 1 / t, t -> 1 / (t * t), t -> log(t) / t);
 
     /** A model that fits as well, and differs as much as the first can be wrong. */
-    private static final List<DoubleUnaryOperator> RIVAL = List.of(_ -> 1, t -> 1 / t, t -> 1 / (t * t), t -> Math.pow(t, -1.5));
+    private static final List<DoubleUnaryOperator> RIVAL =
+            List.of(_ -> 1, t -> 1 / t, t -> 1 / (t * t), t -> Math.pow(t, -1.5));
 
     /** Estimates that approach their limit more slowly than by this factor a doubling are taken to go no slower. */
     private static final double SLOWEST = 0.9;
@@ -47,8 +49,11 @@ final class Crossings {
 
     /** The threshold at a horizon, from the crossings nearest to it. */
     double at(double steps) {
-        int earlier = (int) all.stream().filter(crossing -> crossing.steps < steps).count();
-        return earlier == all.size() ? beyond(MODEL, earlier, steps) : fit(MODEL, Math.min(all.size(), earlier + 2), steps);
+        int earlier =
+                (int) all.stream().filter(crossing -> crossing.steps < steps).count();
+        return earlier == all.size()
+                ? beyond(MODEL, earlier, steps)
+                : fit(MODEL, Math.min(all.size(), earlier + 2), steps);
     }
 
     double limit() {
@@ -67,10 +72,11 @@ final class Crossings {
         if (count <= MODEL.size()) {
             return Math.max(plain, Search.BIAS_PER_SHIFT * shift());
         }
+        // Each fit is at least four times as near as the one before, so a third of their difference is left.
         double change = Math.abs(limit() - limit(MODEL, count - 1)), rival = Math.abs(limit() - limit(RIVAL, count));
         // Shifts that fall by less than a third are outside both models, whose estimates then creep as well.
         double creep = ratio > 2.0 / 3 ? Search.BIAS_PER_SHIFT * ratio / (1 - ratio) : 1;
-        return Math.min(plain, creep * Math.max(change, rival));
+        return Math.min(plain, creep * Math.max(change / 3, rival));
     }
 
     private double shift(int count) {
@@ -101,11 +107,16 @@ final class Crossings {
             terms[i] = terms(model, size, crossing.steps / last.steps);
             values[i] = crossing.value - last.value;
         }
-        RealVector weights = new QRDecomposition(MatrixUtils.createRealMatrix(terms)).getSolver().solve(MatrixUtils.createRealVector(values));
+        RealVector weights = new QRDecomposition(MatrixUtils.createRealMatrix(terms))
+                .getSolver()
+                .solve(MatrixUtils.createRealVector(values));
         return last.value + MathArrays.linearCombination(weights.toArray(), terms(model, size, steps / last.steps));
     }
 
     private static double[] terms(List<DoubleUnaryOperator> model, int count, double steps) {
-        return model.stream().limit(count).mapToDouble(term -> term.applyAsDouble(steps)).toArray();
+        return model.stream()
+                .limit(count)
+                .mapToDouble(term -> term.applyAsDouble(steps))
+                .toArray();
     }
 }

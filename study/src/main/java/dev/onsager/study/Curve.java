@@ -31,7 +31,11 @@ final class Curve {
      * @param series the track's values
      * @param failure why the prediction stopped early, if it did; the series then ends before that
      */
-    record Sample(double[] series, boolean holds, boolean clear, @Nullable String failure) {
+    record Sample(
+            double[] series,
+            boolean holds,
+            boolean clear,
+            @Nullable String failure) {
         double value() {
             return series[series.length - 1];
         }
@@ -49,7 +53,13 @@ final class Curve {
     private @Nullable Sketch latest;
 
     /** {@code sketches} is whether to predict with a single population, unchecked and without errors. */
-    Curve(Onsager engine, Family family, Threshold search, Options options, boolean sketches, Runnable afterPrediction) {
+    Curve(
+            Onsager engine,
+            Family family,
+            Threshold search,
+            Options options,
+            boolean sketches,
+            Runnable afterPrediction) {
         this.engine = engine;
         this.family = family;
         this.over = search.over();
@@ -82,8 +92,8 @@ final class Curve {
         return samples.entrySet().stream()
                 .filter(entry -> entry.getValue().failure() != null)
                 .findFirst()
-                .map(entry -> "The prediction stopped early at " + place(entry.getKey()) + " (" + entry.getValue().failure()
-                        + "). Wherever it did, the last value before that was used.");
+                .map(entry -> "The prediction stopped early at " + place(entry.getKey()) + " ("
+                        + entry.getValue().failure() + "). Wherever it did, the last value before that was used.");
     }
 
     /** The refusal of an interval whose ends are on the same side. */
@@ -95,10 +105,12 @@ final class Curve {
                 + brief(high.value()) + " for " + place(over.high()) + ". ";
         double smallest = Math.abs(least.value());
         double scale = Arrays.stream(least.series()).map(Math::abs).max().orElseThrow();
-        return new StudyException(smallest <= NEAR_FLOOR * scale && Math.abs(where.level()) <= smallest
-                ? found + "The level may be below the prediction's floor, since distances are resolved to about 1e-8 of"
-                        + " their scale; choose one well above " + brief(smallest)
-                : found + advice);
+        return new StudyException(
+                smallest <= NEAR_FLOOR * scale && Math.abs(where.level()) <= smallest
+                        ? found
+                                + "The level may be below the prediction's floor, since distances are resolved to about 1e-8 of"
+                                + " their scale; choose one well above " + brief(smallest)
+                        : found + advice);
     }
 
     private Sample sketch(double x) {
@@ -126,7 +138,9 @@ final class Curve {
 
     private String bracketSoFar(double x) {
         Map.Entry<Double, Sample> below = samples.lowerEntry(x), above = samples.higherEntry(x);
-        return below != null && above != null && below.getValue().holds() != above.getValue().holds()
+        return below != null
+                        && above != null
+                        && below.getValue().holds() != above.getValue().holds()
                 ? "with the threshold so far between " + brief(below.getKey()) + " and " + brief(above.getKey())
                 : "with the bracket still " + brief(over.low()) + " to " + brief(over.high());
     }
@@ -156,8 +170,9 @@ final class Curve {
         double value = track.values()[last];
         boolean atFloor = track.atFloor()[last];
         if (atFloor && Math.abs(where.level()) <= Math.abs(value)) {
-            throw new StudyException("the level in " + where + " is below the prediction's floor: at " + place(x) + ", "
-                    + where.track() + " stops at " + brief(value) + ", which stands for 0. Choose a level well above that");
+            throw new StudyException(
+                    "the level in " + where + " is below the prediction's floor: at " + place(x) + ", " + where.track()
+                            + " stops at " + brief(value) + ", which stands for 0. Choose a level well above that");
         }
         // A value within its error of 0 stands for 0, whatever rare rows might add to it.
         boolean isZero = atFloor || Math.abs(value) < Math.min(track.se()[last], Math.abs(where.level()));

@@ -25,7 +25,7 @@ public final class Job {
         this.family = family;
         this.run = run;
         // A sweep keeps no Σ, so how much of it to compute is no part of the study.
-this.options = options.withSigma(Sigma.AUTO).withProgress((_, _) -> {});
+        this.options = options.withSigma(Sigma.AUTO).withProgress((_, _) -> {});
     }
 
     /** {@return the off-heap memory of the program's data, which every process that runs its tasks holds once} */
@@ -68,7 +68,9 @@ this.options = options.withSigma(Sigma.AUTO).withProgress((_, _) -> {});
     }
 
     /** The options that a worker needs, which are not serializable themselves. */
-    record Settings( int trials, long seed,
+    record Settings(
+            int trials,
+            long seed,
             Storage storage,
             long particles,
             @Nullable Lipschitz lipschitz,
@@ -107,7 +109,8 @@ this.options = options.withSigma(Sigma.AUTO).withProgress((_, _) -> {});
                     family.with(fixed),
                     run,
                     Options.DEFAULT
-                            .withTrials(s.trials).withSeed(s.seed)
+                            .withTrials(s.trials)
+                            .withSeed(s.seed)
                             .withStorage(s.storage)
                             .withParticles(s.particles)
                             .withLipschitz(s.lipschitz)

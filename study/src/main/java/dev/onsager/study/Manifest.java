@@ -32,22 +32,22 @@ final class Manifest {
     }
 
     static Manifest of(Boundary boundary) {
-    Threshold search = boundary.search();
-    Map<String, @Nullable Object> fields = fields(search.family());
-    fields.put("for", boundary.axis());
-    fields.put("over", search.over());
-    fields.put("where", search.where().toString());
-    fields.put("horizon", search.horizon());
-    fields.put("tolerance", search.tolerance());
-    fields.put("seed", search.options().seed());
-    fields.put("particles", search.options().particles());
-    return of(fields);
-}
+        Threshold search = boundary.search();
+        Map<String, @Nullable Object> fields = fields(search.family());
+        fields.put("for", boundary.axis());
+        fields.put("over", search.over());
+        fields.put("where", search.where().toString());
+        fields.put("horizon", search.horizon());
+        fields.put("tolerance", search.tolerance());
+        fields.put("seed", search.options().seed());
+        fields.put("particles", search.options().particles());
+        return of(fields);
+    }
 
-static Manifest of(Sweep sweep) {
-    Options options = sweep.options();
-    Map<String, @Nullable Object> fields = fields(sweep.family());
-fields.put("grid", sweep.axes());
+    static Manifest of(Sweep sweep) {
+        Options options = sweep.options();
+        Map<String, @Nullable Object> fields = fields(sweep.family());
+        fields.put("grid", sweep.axes());
         fields.put("run", lowerCase(sweep.run()));
         fields.put("trials", sweep.trials());
         fields.put("seed", options.seed());
@@ -60,20 +60,21 @@ fields.put("grid", sweep.axes());
                 options.comparison() == null
                         ? null
                         : DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(new TreeMap<>(options.comparison()))));
-        return of(fields); }
+        return of(fields);
+    }
 
-private static Map<String, @Nullable Object> fields(Family family) {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    fields.put("format", FORMAT);
-    fields.put(GENERATOR, RandomStream.GENERATOR);
-    fields.put("program", family.identity());
-    fields.put("data", family.dataHashes());
-    fields.put("set", new TreeMap<>(family.fixed()));
-    return fields;
-}
+    private static Map<String, @Nullable Object> fields(Family family) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("format", FORMAT);
+        fields.put(GENERATOR, RandomStream.GENERATOR);
+        fields.put("program", family.identity());
+        fields.put("data", family.dataHashes());
+        fields.put("set", new TreeMap<>(family.fixed()));
+        return fields;
+    }
 
-private static Manifest of(Map<String, @Nullable Object> fields) {
-// By way of text, so that its numbers have the types that they get when a folder's manifest is read.
+    private static Manifest of(Map<String, @Nullable Object> fields) {
+        // By way of text, so that its numbers have the types that they get when a folder's manifest is read.
         return new Manifest(Json.MAPPER.readTree(Json.MAPPER.writeValueAsBytes(fields)));
     }
 
@@ -93,9 +94,9 @@ private static Manifest of(Map<String, @Nullable Object> fields) {
 
     /** The manifest found in a folder, which is refused unless it describes this study. */
     Manifest matching(Path file, Path folder) throws IOException {
-byte[] found = Files.readAllBytes(file);
-String foreign = file + " is not a study's manifest; choose another folder";
-JsonNode theirs;
+        byte[] found = Files.readAllBytes(file);
+        String foreign = file + " is not a study's manifest; choose another folder";
+        JsonNode theirs;
         try {
             theirs = Json.MAPPER.readTree(found);
         } catch (JacksonException e) {

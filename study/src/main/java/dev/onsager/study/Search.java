@@ -36,18 +36,24 @@ final class Search {
     private boolean holdsBelow;
 
     /** {@code steps} is the horizon's value; null if the program has none. */
-Search(Threshold search, Onsager engine, @Nullable Double steps) {
- this.search = search; this.engine = engine; this.steps = steps; over = search.over(); }
+    Search(Threshold search, Onsager engine, @Nullable Double steps) {
+        this.search = search;
+        this.engine = engine;
+        this.steps = steps;
+        over = search.over();
+    }
 
-ThresholdResult run() {
+    ThresholdResult run() {
         long asked = search.options().particles();
         Options common = common(search.family(), asked);
         Curve curve = curve(search.family(), common, 1);
         // Made now, so that a longer horizon that cannot run is refused before any work.
         Curve far = steps == null ? null : longerCurve(2 * steps, Math.min(2 * asked, Options.MAX_PARTICLES));
         holdsBelow = curve.at(over.low()).holds();
-        if (!curve.endsDiffer()) { throw curve.sameEnds("Widen the interval, change the level, or allow more steps"); }
-Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::resolution);
+        if (!curve.endsDiffer()) {
+            throw curve.sameEnds("Widen the interval, change the level, or allow more steps");
+        }
+        Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::resolution);
         double threshold = bracket.middle();
         double reach = Math.max(
                 firstClear(curve, threshold, bracket.low(), over.low()),
@@ -74,7 +80,10 @@ Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::reso
                 Math.max(0, reach - bracket.width() / 2),
                 horizonError,
                 bracket,
-                holdsBelow, false, longer, particles(search.family(), over.low(), common),
+                holdsBelow,
+                false,
+                longer,
+                particles(search.family(), over.low(), common),
                 evaluations,
                 List.copyOf(notes));
     }
@@ -89,8 +98,7 @@ Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::reso
      * Options with the same particles all over the interval. The default follows lengths, which the parameter may set.
      */
     private Options common(Family family, long asked) {
-        Options options =
-                search.optionsOfOnePrediction().withParticles(asked);
+        Options options = search.optionsOfOnePrediction().withParticles(asked);
         long low = particles(family, over.low(), options);
         long high = particles(family, over.high(), options);
         return low == high ? options : options.withParticles(Math.max(low, high));
@@ -113,9 +121,11 @@ Bracket bracket = bisect(curve, new Bracket(over.low(), over.high()), this::reso
         });
     }
 
-    private double resolution(Bracket bracket) { return search.resolution(bracket.middle()); }
+    private double resolution(Bracket bracket) {
+        return search.resolution(bracket.middle());
+    }
 
-private Bracket bisect(Curve curve, Bracket start, ToDoubleFunction<Bracket> enough) {
+    private Bracket bisect(Curve curve, Bracket start, ToDoubleFunction<Bracket> enough) {
         Bracket bracket = start;
         while (bracket.width() > enough.applyAsDouble(bracket)) {
             double middle = bracket.middle();
@@ -179,5 +189,4 @@ private Bracket bisect(Curve curve, Bracket start, ToDoubleFunction<Bracket> eno
                     + " for a smaller error.");
         }
     }
-
-    }
+}

@@ -83,26 +83,28 @@ public record Threshold(
      *     named horizon does not exist
      */
     public ThresholdResult find(Onsager engine) {
-        Map<String, Double> parameters = family.at(Map.of(over.name(), over.low())).parameters();
-Double steps = parameters.get(horizon);
-if (steps == null && !horizon.equals(DEFAULT_HORIZON)) {
-    throw new StudyException("the horizon " + horizon + " is not a parameter; there are " + parameters.keySet());
-}
-return steps == null || family.fixed().containsKey(horizon)
-        ? new Search(this, engine, steps).run()
-        : new LimitSearch(this, engine, steps).run();
-}
+        Map<String, Double> parameters =
+                family.at(Map.of(over.name(), over.low())).parameters();
+        Double steps = parameters.get(horizon);
+        if (steps == null && !horizon.equals(DEFAULT_HORIZON)) {
+            throw new StudyException(
+                    "the horizon " + horizon + " is not a parameter; there are " + parameters.keySet());
+        }
+        return steps == null || family.fixed().containsKey(horizon)
+                ? new Search(this, engine, steps).run()
+                : new LimitSearch(this, engine, steps).run();
+    }
 
-Threshold withFamily(Family value) {
-    return new Threshold(value, over, where, options, horizon, tolerance);
-}
+    Threshold withFamily(Family value) {
+        return new Threshold(value, over, where, options, horizon, tolerance);
+    }
 
-/** The width at which to stop, near a value. The interval's share of it ends a search for a threshold at 0. */
-double resolution(double near) {
-    return tolerance * Math.max(Math.abs(near), 1e-6 * (over.high() - over.low()));
-}
+    /** The width at which to stop, near a value. The interval's share of it ends a search for a threshold at 0. */
+    double resolution(double near) {
+        return tolerance * Math.max(Math.abs(near), 1e-6 * (over.high() - over.low()));
+    }
 
-Options optionsOfOnePrediction() {
-    return options.withProgress((_, _) -> {}).withArrays(null).withSigma(Sigma.NEEDED);
-}
+    Options optionsOfOnePrediction() {
+        return options.withProgress((_, _) -> {}).withArrays(null).withSigma(Sigma.NEEDED);
+    }
 }

@@ -26,7 +26,9 @@ public record ThresholdResult(
         double particleError,
         double horizonError,
         Bracket bracket,
-        boolean holdsBelow, boolean inLimit, @Nullable Longer longer,
+        boolean holdsBelow,
+        boolean inLimit,
+        @Nullable Longer longer,
         long particles,
         int evaluations,
         List<String> notes) {

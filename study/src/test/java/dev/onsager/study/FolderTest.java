@@ -59,7 +59,7 @@ class FolderTest {
     void aLaterFormatIsRefused() throws IOException {
         Files.writeString(folder.resolve("sweep.json"), "{\"format\": 3}");
         assertThatThrownBy(() -> Studies.linear(OPTIONS).runIn(folder, NOWHERE))
-                .hasMessageContaining("holds a sweep in format 3");
+                .hasMessageContaining("holds a study in format 3");
     }
 
     @Test

@@ -22,8 +22,17 @@ class ParsingTest {
         assertThat(Axis.parse("h=0.3:-0.1:5").values()).containsExactly(0.3, 0.2, 0.1, 0.0, -0.1);
     }
 
+    @Test
+    void geometricGridsHoldTheNumbersOneWouldType() {
+        assertThat(Axis.parse("n=1e3:1e6:4:log").values()).containsExactly(1e3, 1e4, 1e5, 1e6);
+        assertThat(Axis.parse("n=100:1600:5:log").values()).containsExactly(100.0, 200.0, 400.0, 800.0, 1600.0);
+        assertThat(Axis.parse("h=-1:-0.01:3:log").values()).containsExactly(-1.0, -0.1, -0.01);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            n=0:1:3:log    | same sign
+            n=1:2:3:ln     | neither a list
             n              | neither a list
             =1             | neither a list
             n=1:2          | neither a list

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class ThresholdTest {
+    private static final Family THREE_STEPS = family(LINEAR).with(Map.of("T", 3.0));
+
     @AutoClose
     private final Onsager engine = Onsager.open(1, Studies.MEMORY);
 
@@ -50,7 +52,7 @@ class ThresholdTest {
 
     @Test
     void aThresholdThatTheHorizonDoesNotMoveHasASmallError() {
-        ThresholdResult found = search(family(LINEAR), "gain=0.3:1.8", "norm>1").find(engine);
+        ThresholdResult found = search(THREE_STEPS, "gain=0.3:1.8", "norm>1").find(engine);
         assertThat(found.holdsBelow()).isFalse();
         assertThat(found.threshold()).isCloseTo(1, within(found.error()));
         // Half a bracket, and three times the first stride of the longer search.
@@ -104,7 +106,8 @@ class ThresholdTest {
 
     @Test
     void theHorizonCanBeNamed() {
-        Threshold search = search(family(LINEAR.replace("T", "rounds")), "gain=0.3:1.9", "norm>1");
+        Threshold search =
+                search(family(LINEAR.replace("T", "rounds")).with(Map.of("rounds", 3.0)), "gain=0.3:1.9", "norm>1");
         assertThat(search.withHorizon("rounds").find(engine).longer().steps()).isEqualTo(6);
         assertThatThrownBy(() -> search.withHorizon("steps").find(engine))
                 .hasMessageContainingAll("steps is not a parameter", "rounds");
@@ -112,8 +115,7 @@ class ThresholdTest {
 
     @Test
     void saysWhenTheLongerHorizonLeavesTheInterval() {
-        ThresholdResult found =
-                search(family(LINEAR), "gain=0.3:0.5", "norm<0.01").find(engine);
+        ThresholdResult found = search(THREE_STEPS, "gain=0.3:0.5", "norm<0.01").find(engine);
         assertThat(found.longer().bracket()).isNull();
         assertThat(found.notes()).singleElement().asString().contains("outside the interval");
     }
@@ -129,7 +131,7 @@ class ThresholdTest {
 
     @Test
     void saysWhenTheEndsDoNotDiffer() {
-        assertThatThrownBy(() -> search(family(LINEAR), "gain=1:2", "norm<0.5").find(engine))
+        assertThatThrownBy(() -> search(THREE_STEPS, "gain=1:2", "norm<0.5").find(engine))
                 .isInstanceOf(StudyException.class)
                 .hasMessageContainingAll("ends do not differ", "neither", "at 1 for gain=1", "at 64 for gain=2");
     }

@@ -32,7 +32,7 @@ enum StressCase {
     void run(Scale scale, Findings findings) {
         LargeRun large = new LargeRun(scale, findings);
         FlatError flat = new FlatError(scale, findings);
-        Thresholds thresholds = new Thresholds(scale, findings);
+        Thresholds thresholds = new Thresholds(findings);
         switch (this) {
             case KERNELS -> HugeKernels.run(scale, findings);
             case FLAT_TAP -> flat.tap();

@@ -25,8 +25,11 @@ public final class ResultJson {
         Prediction prediction = result.prediction();
         if (prediction != null) {
             if (prediction.evolution().values().stream().allMatch(Evolution::hasSigma)) {
- json.with("evolution", evolution(prediction.evolution()));
-} else { json.with("evolution_omitted", "this long run needs only a few entries of Σ; --sigma computes them all"); }
+                json.with("evolution", evolution(prediction.evolution()));
+            } else {
+                json.with(
+                        "evolution_omitted", "this long run needs only a few entries of Σ; --sigma computes them all");
+            }
             Prediction.Mismatch mismatch = prediction.mismatch();
             json.with("comparison", mismatch == null ? null : comparison(mismatch, outcome.comparison()));
         }

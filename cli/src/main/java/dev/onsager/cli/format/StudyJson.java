@@ -30,34 +30,41 @@ public final class StudyJson {
 
     public static Json of(String program, Map<String, Double> settings, Threshold search, ThresholdResult found) {
         return addFindings(document(program, settings, search), found);
-}
-
-public static Json of(String program, Map<String, Double> settings, Boundary boundary, List<Boundary.Point> points) {
-    String name = boundary.axis().name();
-    List<Json> all = new ArrayList<>();
-    for (Boundary.Point point : points) {
-        Map<String, Double> parameters = new LinkedHashMap<>(settings);
-        parameters.put(name, point.value());
-        Json json = new Json().with("status", point.found() == null ? "failed" : "ok").with("params", Json.parameters(parameters));
-        all.add(point.found() == null
-                ? json.with("threshold", Double.NaN).with("error", Double.NaN).with("failure", new Json().with("message", point.failure()))
-                : addFindings(json, point.found()));
     }
-    return document(program, settings, boundary.search()).with("for", name).with("points", all);
-}
 
-private static Json document(String program, Map<String, Double> settings, Threshold search) {
-    return Json.document("threshold", program)
-            .with("params", Json.parameters(settings))
-            .with("seed", search.options().seed())
-            .with("parameter", search.over().name())
-            .with("where", search.where().toString());
-}
+    public static Json of(
+            String program, Map<String, Double> settings, Boundary boundary, List<Boundary.Point> points) {
+        String name = boundary.axis().name();
+        List<Json> all = new ArrayList<>();
+        for (Boundary.Point point : points) {
+            Map<String, Double> parameters = new LinkedHashMap<>(settings);
+            parameters.put(name, point.value());
+            Json json = new Json()
+                    .with("status", point.found() == null ? "failed" : "ok")
+                    .with("params", Json.parameters(parameters));
+            all.add(
+                    point.found() == null
+                            ? json.with("threshold", Double.NaN)
+                                    .with("error", Double.NaN)
+                                    .with("failure", new Json().with("message", point.failure()))
+                            : addFindings(json, point.found()));
+        }
+        return document(program, settings, boundary.search()).with("for", name).with("points", all);
+    }
 
-private static Json addFindings(Json json, ThresholdResult found) {
-    Longer longer = found.longer();
-    return json.with("particles", found.particles()).with("in_limit", found.inLimit())
-.with("holds", found.holdsBelow() ? "below" : "above")
+    private static Json document(String program, Map<String, Double> settings, Threshold search) {
+        return Json.document("threshold", program)
+                .with("params", Json.parameters(settings))
+                .with("seed", search.options().seed())
+                .with("parameter", search.over().name())
+                .with("where", search.where().toString());
+    }
+
+    private static Json addFindings(Json json, ThresholdResult found) {
+        Longer longer = found.longer();
+        return json.with("particles", found.particles())
+                .with("in_limit", found.inLimit())
+                .with("holds", found.holdsBelow() ? "below" : "above")
                 .with("threshold", found.threshold())
                 .with("error", found.error())
                 .with("bracket", ends(found.bracket()))

@@ -1,5 +1,8 @@
 package dev.onsager.cli.format;
 
+import dev.onsager.script.Numbers;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -71,5 +74,13 @@ public final class Text {
             return "0";
         }
         return Double.isFinite(value) ? String.format(Locale.ROOT, format, value) : "overflow";
+    }
+
+    /** A parameter's value as a label: whole numbers in full, and others to eight digits, without trailing zeros. */
+    public static String label(double value) {
+        return Numbers.text(
+                isWhole(value)
+                        ? value
+                        : new BigDecimal(value).round(new MathContext(8)).doubleValue());
     }
 }

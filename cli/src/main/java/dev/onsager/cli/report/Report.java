@@ -46,15 +46,15 @@ public record Report(String name, String program, String command) {
         return SweepPage.of(sweep).write(this, folder);
     }
 
-/**
- * Reports a boundary.
- *
- * @param folder where to write; made if it is missing
- * @param boundary what was searched for
- * @param points what was found
- * @return warnings for the user
- */
-public List<String> write(Path folder, Boundary boundary, List<Boundary.Point> points) throws IOException {
-    return BoundaryPage.of(boundary, points).write(this, folder);
-}
+    /**
+     * Reports a boundary.
+     *
+     * @param folder where to write; made if it is missing
+     * @param boundary what was searched for
+     * @param points what was found
+     * @return warnings for the user
+     */
+    public List<String> write(Path folder, Boundary boundary, List<Boundary.Point> points) throws IOException {
+        return BoundaryPage.of(boundary, points).write(this, folder);
+    }
 }

@@ -65,9 +65,7 @@ public record FirstOrderForm(Plan plan, Direction direction, String track, List<
                             .toList();
             if (!variables.isEmpty()) {
                 // The newest is enough: each earlier one was the newest for an earlier root.
-                Node newest = variables.stream()
-                        .max(Node.IN_ORDER)
-                        .orElseThrow();
+                Node newest = variables.stream().max(Node.IN_ORDER).orElseThrow();
                 Optional<Node> found = Jumps.find(root, newest).stream().findFirst();
                 if (found.isPresent()) {
                     return found;

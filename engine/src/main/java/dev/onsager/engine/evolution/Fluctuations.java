@@ -80,10 +80,7 @@ final class Fluctuations {
         vanishing.forEach(node -> sources[node.id()] = node);
         for (Direction direction : plan.products().keySet()) {
             double noise = Math.max(3 / Math.sqrt((double) particles), chanceOverlap(direction.columns()) / 2);
-            findOrphans(
-                    direction,
-                    Outcome.pooledCovariance(outcomes, direction),
-                    noise);
+            findOrphans(direction, Outcome.pooledCovariance(outcomes, direction), noise);
         }
     }
 
@@ -167,8 +164,8 @@ final class Fluctuations {
         IntStream.range(orphan.index + 1, products.size())
                 .filter(t -> !isPlanted(products.get(t))
                         && probes.stream()
-                                .anyMatch(probe -> probe.covariance(orphan.direction).overlap(orphan.index, t)
-                                        > large))
+                                .anyMatch(probe ->
+                                        probe.covariance(orphan.direction).overlap(orphan.index, t) > large))
                 .mapToObj(products::get)
                 .findFirst()
                 .ifPresent(first -> sources[
@@ -205,7 +202,8 @@ final class Fluctuations {
         List<Node> products = plan.products(direction);
         for (int index = 0; index < products.size(); index++) {
             int s = index;
-            long unrelated = IntStream.range(s + 1, isPlanted(products.get(s)) && sigma.at(s, s) > 0 ? products.size() : 0)
+            long unrelated = IntStream.range(
+                            s + 1, isPlanted(products.get(s)) && sigma.at(s, s) > 0 ? products.size() : 0)
                     .filter(t -> !isPlanted(products.get(t)) && sigma.at(t, t) > 0)
                     .limit(2)
                     .filter(t -> sigma.overlap(s, t) < noise)
@@ -220,5 +218,4 @@ final class Fluctuations {
         return product.operation() instanceof Operation.Product
                 && !product.input(0).dependsOnMatrix();
     }
-
-    }
+}

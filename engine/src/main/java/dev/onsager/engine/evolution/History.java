@@ -22,15 +22,15 @@ final class History {
     private static final double UNWEIGHTED = 1e-8;
 
     /** Makes an empty history for up to so many products. */
-@FunctionalInterface
-interface Maker {
-    History make(Direction direction, int mostProducts);
-}
+    @FunctionalInterface
+    interface Maker {
+        History make(Direction direction, int mostProducts);
+    }
 
-/** The products that its operands belong to, in order; it may list some that are yet to come. */
-List<Node> products = List.of();
+    /** The products that its operands belong to, in order; it may list some that are yet to come. */
+    List<Node> products = List.of();
 
-final Particles operandSide, resultSide;
+    final Particles operandSide, resultSide;
     final CoordinateList operands, gaussians, b;
     /** The Gaussian columns that measure responses: the same, except after a saddle update or in a probe. */
     final CoordinateList gauges;
@@ -69,17 +69,17 @@ final Particles operandSide, resultSide;
     }
 
     /** Empties it, to hold other products. */
-void restart(List<Node> next) {
-    products = next;
-    for (CoordinateList list : List.of(operands, gaussians, gauges, b)) {
-        list.truncate(0);
+    void restart(List<Node> next) {
+        products = next;
+        for (CoordinateList list : List.of(operands, gaussians, gauges, b)) {
+            list.truncate(0);
+        }
+        basis.truncate(0);
+        fit.truncate(0);
+        onsagerTerms.restart();
     }
-    basis.truncate(0);
-    fit.truncate(0);
-    onsagerTerms.restart();
-}
 
-/** Records an operand, and tells whether it is a new direction and so needs a Gaussian column. */
+    /** Records an operand, and tells whether it is a new direction and so needs a Gaussian column. */
     boolean add(Coordinates operand, double ridge, double negligible) {
         Coordinates extended = extend(operand);
         if (privateCount > 0) {

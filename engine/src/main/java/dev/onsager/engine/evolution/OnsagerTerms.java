@@ -23,9 +23,12 @@ final class OnsagerTerms {
     private static final int KEPT_FITS = 8;
 
     private record Fit(BitSet columns, CoordinateQr basis) {
-        void clear() { columns.clear(); basis.truncate(0); }
+        void clear() {
+            columns.clear();
+            basis.truncate(0);
+        }
 
-boolean isStartOf(IntPredicate wanted) {
+        boolean isStartOf(IntPredicate wanted) {
             return IntStream.range(0, columns.length()).allMatch(s -> columns.get(s) == wanted.test(s));
         }
     }
@@ -41,11 +44,11 @@ boolean isStartOf(IntPredicate wanted) {
     }
 
     /** Drops the fits, after Ω has been emptied. */
-void restart() {
-    fits.forEach(Fit::clear);
-}
+    void restart() {
+        fits.forEach(Fit::clear);
+    }
 
-/** Whether some fit had columns that were nearly dependent. */
+    /** Whether some fit had columns that were nearly dependent. */
     boolean wasSingular() {
         return singular;
     }

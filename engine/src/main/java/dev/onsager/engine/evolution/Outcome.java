@@ -23,7 +23,9 @@ import java.util.Objects;
 record Outcome(
         double[] scalars,
         Map<Node, Entries> observed,
-        Map<String, Evolution> evolution, Map<String, Covariance> covariance, List<double[]> responses,
+        Map<String, Evolution> evolution,
+        Map<String, Covariance> covariance,
+        List<double[]> responses,
         boolean singular) {
     /** A summary of a vector's entries. */
     record Entries(double count, double mean, double meanSquare, Range range) {
@@ -59,14 +61,15 @@ record Outcome(
     }
 
     Covariance covariance(Direction direction) {
-    return Objects.requireNonNull(covariance.get(direction.name()));
-}
+        return Objects.requireNonNull(covariance.get(direction.name()));
+    }
 
-static Covariance pooledCovariance(List<Outcome> outcomes, Direction direction) {
-    return Covariance.mean(outcomes.stream().map(outcome -> outcome.covariance(direction)).toList());
-}
+    static Covariance pooledCovariance(List<Outcome> outcomes, Direction direction) {
+        return Covariance.mean(
+                outcomes.stream().map(outcome -> outcome.covariance(direction)).toList());
+    }
 
-double[] series(List<Node> values) {
+    double[] series(List<Node> values) {
         return values.stream().mapToDouble(value -> scalars[value.id()]).toArray();
     }
 

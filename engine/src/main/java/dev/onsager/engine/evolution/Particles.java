@@ -25,62 +25,63 @@ import org.jspecify.annotations.Nullable;
  */
 final class Particles {
     /** Matching a draw takes a pass over all earlier columns, so it stops once the draws far outnumber the products. */
-private static final int MOST_MATCHED_DRAWS = 256, FIRST_DRAWS = 16;
+    private static final int MOST_MATCHED_DRAWS = 256, FIRST_DRAWS = 16;
 
-private final Space space;
-private final Span span;
-private final SplittableRandom random;
-private final List<Source> gaussians = new ArrayList<>(), reusedUniforms = new ArrayList<>();
-private final List<Integer> gaussianPlaces = new ArrayList<>();
-private @Nullable Source rowChoice;
-private int dimensions, drawsToMatch;
-private final Scratchpad pad;
-private final CoordinateList lean;
+    private final Space space;
+    private final Span span;
+    private final SplittableRandom random;
+    private final List<Source> gaussians = new ArrayList<>(), reusedUniforms = new ArrayList<>();
+    private final List<Integer> gaussianPlaces = new ArrayList<>();
+    private @Nullable Source rowChoice;
+    private int dimensions, drawsToMatch;
+    private final Scratchpad pad;
+    private final CoordinateList lean;
 
-/** How many of the span's first directions stay for good, and how many the queued vectors lie in. */
-private int lasting = 1, queued;
+    /** How many of the span's first directions stay for good, and how many the queued vectors lie in. */
+    private int lasting = 1, queued;
 
-Particles(Workspace workspace, Space space, Span.Layout layout, boolean linear, SplittableRandom random) {
-    pad = workspace.pad();
-    this.space = space;
-    this.random = random;
-    lean = new CoordinateList(pad);
-    drawsToMatch = matchedDraws(space, linear);
-    span = new Span(workspace, layout, this::gaussian, true);
-    var _ = span.absorb(List.of(span.rows().constant(1)));
-}
-
-/** The span holds the constant, the operands, the matched draws and the products' Gaussian columns. */
-static Span.Layout layout(Space space, long count, boolean linear, @Nullable Recall recall) {
-    long rows = space.separable() ? count : Math.ceilDiv(count, space.length()) * space.length();
-    if (recall != null) {
-        Recall.Breadth breadth = recall.breadth(space);
-        int gaussians = linear ? breadth.sources() : breadth.normals();
-        // The operands that came before the last Gaussian column stay as well.
-        int operands = Math.min(space.operands(), gaussians + space.mostOperands() + RecalledPast.directions(breadth.operands()));
-        return new Span.Layout(
-                new GrowingQr.Shape(rows, 1 + operands, gaussians, gaussians), 0, space.mostOperands(), 0, 0);
+    Particles(Workspace workspace, Space space, Span.Layout layout, boolean linear, SplittableRandom random) {
+        pad = workspace.pad();
+        this.space = space;
+        this.random = random;
+        lean = new CoordinateList(pad);
+        drawsToMatch = matchedDraws(space, linear);
+        span = new Span(workspace, layout, this::gaussian, true);
+        var _ = span.absorb(List.of(span.rows().constant(1)));
     }
-    int gaussians = matchedDraws(space, linear) + space.results();
-    return new Span.Layout(
-            new GrowingQr.Shape(rows, 1 + space.operands(), gaussians, gaussians),
-            space.operands(),
-            space.mostOperands(),
-            space.mostResults(),
-            6L * space.operands());
-}
 
-/** The draws that a past which forgets nothing gives a matched Gaussian column. */
-static int matchedDraws(Space space, boolean linear) {
-    int draws = space.draws(!linear);
-    return draws <= MOST_MATCHED_DRAWS + space.operands() + space.results() ? draws : FIRST_DRAWS;
-}
+    /** The span holds the constant, the operands, the matched draws and the products' Gaussian columns. */
+    static Span.Layout layout(Space space, long count, boolean linear, @Nullable Recall recall) {
+        long rows = space.separable() ? count : Math.ceilDiv(count, space.length()) * space.length();
+        if (recall != null) {
+            Recall.Breadth breadth = recall.breadth(space);
+            int gaussians = linear ? breadth.sources() : breadth.normals();
+            // The operands that came before the last Gaussian column stay as well.
+            int operands = Math.min(
+                    space.operands(), gaussians + space.mostOperands() + RecalledPast.directions(breadth.operands()));
+            return new Span.Layout(
+                    new GrowingQr.Shape(rows, 1 + operands, gaussians, gaussians), 0, space.mostOperands(), 0, 0);
+        }
+        int gaussians = matchedDraws(space, linear) + space.results();
+        return new Span.Layout(
+                new GrowingQr.Shape(rows, 1 + space.operands(), gaussians, gaussians),
+                space.operands(),
+                space.mostOperands(),
+                space.mostResults(),
+                6L * space.operands());
+    }
 
-long length() {
-    return space.length();
-}
+    /** The draws that a past which forgets nothing gives a matched Gaussian column. */
+    static int matchedDraws(Space space, boolean linear) {
+        int draws = space.draws(!linear);
+        return draws <= MOST_MATCHED_DRAWS + space.operands() + space.results() ? draws : FIRST_DRAWS;
+    }
 
-Span span() {
+    long length() {
+        return space.length();
+    }
+
+    Span span() {
         return span;
     }
 
@@ -95,46 +96,47 @@ Span span() {
      */
     Coordinates matchedGaussian() {
         lasting = span.fresh().size();
- gaussianPlaces.add(lasting - 1);
- return pad.unit(lasting - 1, Math.sqrt(count())); }
+        gaussianPlaces.add(lasting - 1);
+        return pad.unit(lasting - 1, Math.sqrt(count()));
+    }
 
-/** Where the matched Gaussian columns are in the span. */
-List<Integer> gaussianPlaces() {
-    return gaussianPlaces;
-}
+    /** Where the matched Gaussian columns are in the span. */
+    List<Integer> gaussianPlaces() {
+        return gaussianPlaces;
+    }
 
-Column newNormalDraw() {
-    return drawsToMatch-- > 0 ? realise(matchedGaussian()) : span.rows().generate(next(true));
-}
+    Column newNormalDraw() {
+        return drawsToMatch-- > 0 ? realise(matchedGaussian()) : span.rows().generate(next(true));
+    }
 
-Column realise(Coordinates vector) {
-    queued = Math.max(queued, vector.size());
-    return span.realise(vector);
-}
+    Column realise(Coordinates vector) {
+        queued = Math.max(queued, vector.size());
+        return span.realise(vector);
+    }
 
-/** The first directions of the span, up to the last Gaussian column, which are never forgotten. */
-int lasting() {
-    return lasting;
-}
+    /** The first directions of the span, up to the last Gaussian column, which are never forgotten. */
+    int lasting() {
+        return lasting;
+    }
 
-/** Those, and the directions that the next pass will read. */
-int inUse() {
-    return Math.max(lasting, queued);
-}
+    /** Those, and the directions that the next pass will read. */
+    int inUse() {
+        return Math.max(lasting, queued);
+    }
 
-/** Forgets the later directions. A pass must follow. */
-void keepFirst(int directions) {
-    span.keepFirst(directions);
-    queued = 0;
-}
+    /** Forgets the later directions. A pass must follow. */
+    void keepFirst(int directions) {
+        span.keepFirst(directions);
+        queued = 0;
+    }
 
-/** Forgets all but the lasting directions and these vectors, and returns their new coordinates. */
-List<Coordinates> keepOnly(List<Coordinates> vectors) {
-    List<Column> columns = vectors.stream().map(span::realise).toList();
-    span.rows().flush();
-    keepFirst(lasting);
-    return columns.isEmpty() ? List.of() : span.absorb(columns);
-}
+    /** Forgets all but the lasting directions and these vectors, and returns their new coordinates. */
+    List<Coordinates> keepOnly(List<Coordinates> vectors) {
+        List<Column> columns = vectors.stream().map(span::realise).toList();
+        span.rows().flush();
+        keepFirst(lasting);
+        return columns.isEmpty() ? List.of() : span.absorb(columns);
+    }
 
     /** A matched Gaussian column, with the overlaps that {@link #leanTowards} has asked for. */
     Coordinates leaning(Coordinates gaussian) {
@@ -143,7 +145,8 @@ List<Coordinates> keepOnly(List<Coordinates> vectors) {
 
     /** Gives later Gaussian columns the overlap with a vector that they would have by chance in a real run. */
     void leanTowards(Coordinates vector, int sign) {
-        lasting = Math.max(lasting, vector.size()); double overlap = Fluctuations.chanceOverlap(space.length());
+        lasting = Math.max(lasting, vector.size());
+        double overlap = Fluctuations.chanceOverlap(space.length());
         lean.setLast(lean.last().plus(sign * overlap * Math.sqrt(count()) / vector.norm(), vector));
     }
 
@@ -152,14 +155,14 @@ List<Coordinates> keepOnly(List<Coordinates> vectors) {
     }
 
     /** The same numbers whenever it is asked for the same column. */
-Source uniforms(int column) {
-    while (reusedUniforms.size() <= column) {
-        reusedUniforms.add(uniforms());
+    Source uniforms(int column) {
+        while (reusedUniforms.size() <= column) {
+            reusedUniforms.add(uniforms());
+        }
+        return reusedUniforms.get(column);
     }
-    return reusedUniforms.get(column);
-}
 
-/** A particle takes the same row of every loaded vector; a replica takes them all. */
+    /** A particle takes the same row of every loaded vector; a replica takes them all. */
     Source loaded(MemorySegment entries) {
         if (rowChoice == null && space.separable()) {
             rowChoice = uniforms();

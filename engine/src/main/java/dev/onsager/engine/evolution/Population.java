@@ -53,30 +53,45 @@ final class Population implements Interpretation {
         this.setting = setting;
         pad = workspace.pad();
         Sizing sizing = setting.sizing();
-for (Space space : plan.spaces()) {
-    sides.put(space.length(), new Particles(workspace, space, sizing.layout(space, setting.particles()), sizing.linear(), random.split()));
-}
-History.Maker maker = (direction, mostProducts) -> new History(pad, direction, side(direction.columns()), side(direction.rows()), setting.ridge() > 0 ? mostProducts : 0, setting.imposed() != null);
-Recall recall = sizing.recall();
-past = recall == null ? new WholePast(plan, pad, maker) : new RecalledPast(plan, recall, pad, setting.ridge(), maker);
-}
+        for (Space space : plan.spaces()) {
+            sides.put(
+                    space.length(),
+                    new Particles(
+                            workspace,
+                            space,
+                            sizing.layout(space, setting.particles()),
+                            sizing.isLinear(space.length()),
+                            random.split()));
+        }
+        History.Maker maker = (direction, mostProducts) -> new History(
+                pad,
+                direction,
+                side(direction.columns()),
+                side(direction.rows()),
+                setting.ridge() > 0 ? mostProducts : 0,
+                setting.imposed() != null);
+        Recall recall = sizing.recall();
+        past = recall == null
+                ? new WholePast(plan, pad, maker)
+                : new RecalledPast(plan, recall, pad, setting.ridge(), maker);
+    }
 
-Outcome outcome(Executor executor) {
+    Outcome outcome(Executor executor) {
         double[] scalars = new double[plan.nodeCount()];
         plan.scalars().forEach(node -> scalars[node.id()] = executor.scalar(node));
         Map<Node, Outcome.Entries> entries = new HashMap<>();
         observed.forEach((node, statistics) -> entries.put(node, Outcome.Entries.of(statistics)));
         Map<String, Evolution> evolution = new LinkedHashMap<>();
         Map<String, Covariance> covariance = new HashMap<>();
-for (Direction direction : plan.products().keySet()) {
-    Evolution found = past.evolution(direction);
-    evolution.put(direction.name(), found);
-    covariance.put(direction.name(), past.covariance(direction, found));
-}
-return new Outcome(scalars, entries, evolution, covariance, responses, past.wasSingular());
-}
+        for (Direction direction : plan.products().keySet()) {
+            Evolution found = past.evolution(direction);
+            evolution.put(direction.name(), found);
+            covariance.put(direction.name(), past.covariance(direction, found));
+        }
+        return new Outcome(scalars, entries, evolution, covariance, responses, past.wasSingular());
+    }
 
-@Override
+    @Override
     public boolean checksTrackedScalars() {
         return setting.strict();
     }
@@ -121,38 +136,38 @@ return new Outcome(scalars, entries, evolution, covariance, responses, past.wasS
 
     @Override
     public Column draw(Node node, Operation.Draw draw) {
-    Particles side = side(node.length());
-    if (draw.law() != Law.NORMAL && !setting.sizing().linear()) {
-        return Draws.fromUniforms(draw, rows(node.length()), past.uniforms(node, side));
+        Particles side = side(node.length());
+        if (draw.law() != Law.NORMAL && !setting.sizing().isLinear(node.length())) {
+            return Draws.fromUniforms(draw, rows(node.length()), past.uniforms(node, side));
+        }
+        try (var standard = new ColumnVariable(past.standardNormal(node, side))) {
+            return Draws.withMoments(draw, standard.get());
+        }
     }
-    try (var standard = new ColumnVariable(past.standardNormal(node, side))) {
-        return Draws.withMoments(draw, standard.get());
-    }
-}
 
-@Override
+    @Override
     public Source loaded(MemorySegment entries) {
         return side(entries.byteSize() / Double.BYTES).loaded(entries);
     }
 
     @Override
     public List<Column[]> products(List<Node> products, List<Column[]> operands, ToDoubleFunction<Node> scalars) {
-    Direction direction = Objects.requireNonNull(Plan.direction(products.getFirst()));
-    Particles from = side(direction.columns());
-    try (var _ = pad.scope()) {
-        past.prepare(from);
-        List<Column[]> results = new ArrayList<>();
-        for (Coordinates[] operand : from.span().absorbOperands(operands)) {
-            Coordinates product = switch (direction.matrix().ensemble().limit()) {
-                case GAUSSIAN -> gaussianProduct(direction, products.get(results.size()), operand[0], scalars);
-            };
-            results.add(new Column[] {side(direction.rows()).realise(product)});
+        Direction direction = Objects.requireNonNull(Plan.direction(products.getFirst()));
+        Particles from = side(direction.columns());
+        try (var _ = pad.scope()) {
+            past.prepare(from);
+            List<Column[]> results = new ArrayList<>();
+            for (Coordinates[] operand : from.span().absorbOperands(operands)) {
+                Coordinates product = switch (direction.matrix().ensemble().limit()) {
+                    case GAUSSIAN -> gaussianProduct(direction, products.get(results.size()), operand[0], scalars);
+                };
+                results.add(new Column[] {side(direction.rows()).realise(product)});
+            }
+            return results;
         }
-        return results;
     }
-}
 
-/**
+    /**
      * Definition 1, in square-root form: Σ = ΩᵀΩ, and wₜ = Σ_{s≤t} Ωₛₜzₛ for independent standard Gaussian z.
      *
      * <pre>
@@ -164,60 +179,65 @@ return new Outcome(scalars, entries, evolution, covariance, responses, past.wasS
      * E⟨·, ·⟩ is the mean over the particles, and the program adds gₜ. For a rectangular matrix, the zᵣ and fₛ of the
      * last two lines are the opposite direction's.
      */
-    private Coordinates gaussianProduct(Direction direction, Node product, Coordinates f, ToDoubleFunction<Node> scalars) {
-    History opposite = past.causes(direction, product), own = past.partners(direction, product);
-    int t = plan.place(product), earlier = opposite.operands.size();
-    Evolution imposed = setting.imposed() == null ? null : setting.imposed().get(direction.name());
-    if (setting.probe().orphans().contains(product)) {
-        own.operandSide.leanTowards(f, setting.probe().sign());
-    }
-    Coordinates response = own.response(opposite, f);
+    private Coordinates gaussianProduct(
+            Direction direction, Node product, Coordinates f, ToDoubleFunction<Node> scalars) {
+        History opposite = past.causes(direction, product), own = past.partners(direction, product);
+        int t = plan.place(product), earlier = opposite.operands.size();
+        Evolution imposed = setting.imposed() == null ? null : setting.imposed().get(direction.name());
+        if (setting.probe().orphans().contains(product)) {
+            own.operandSide.leanTowards(f, setting.probe().sign());
+        }
+        Coordinates response = own.response(opposite, f);
 
-    // (6c)
-    if (own.add(f, setting.ridge(), GrowingQr.NEGLIGIBLE) || imposed != null) {
-        own.pair(past.innovation(own.resultSide));
-    }
-    if (imposed != null) {
-        own.omega.add(pad.of(imposed.omegaColumns()[t]));
-    }
-    Coordinates w = own.gaussians.times(own.omega.last());
+        // (6c)
+        if (own.add(f, setting.ridge(), GrowingQr.NEGLIGIBLE) || imposed != null) {
+            own.pair(past.innovation(own.resultSide));
+        }
+        if (imposed != null) {
+            own.omega.add(pad.of(imposed.omegaColumns()[t]));
+        }
+        Coordinates w = own.gaussians.times(own.omega.last());
 
-    // (6b)
-    own.b.add(Plan.isDebiased(product)
-            ? onsagerCoefficients(product, opposite, response, earlier, scalars)
-            : opposite.weights(response, earlier));
-    past.record(direction, product, own);
+        // (6b)
+        own.b.add(
+                Plan.isDebiased(product)
+                        ? onsagerCoefficients(product, opposite, response, earlier, scalars)
+                        : opposite.weights(response, earlier));
+        past.record(direction, product, own);
 
-    // (6a). Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
-    if (imposed == null && !Plan.isDebiased(product)) {
-        return w.plus(opposite.fromBasis(response));
+        // (6a). Where operands are nearly equal b is huge, and Σ b·f cancels. The same sum in their basis does not.
+        if (imposed == null && !Plan.isDebiased(product)) {
+            return w.plus(opposite.fromBasis(response));
+        }
+        Coordinates b = imposed == null ? own.b.last() : pad.of(imposed.bColumns()[t]);
+        return w.plus(opposite.operands.times(
+                b.where(s -> s < earlier && Recall.keepsTerm(product, opposite.products.get(s)))));
     }
-    Coordinates b = imposed == null ? own.b.last() : pad.of(imposed.bColumns()[t]);
-    return w.plus(opposite.operands.times(b.where(s -> s < earlier && Recall.keepsTerm(product, opposite.products.get(s)))));
-}
 
-/** Those that the program measures are mean derivatives, which Stein's lemma makes equal to (6b). The rest are fitted. */
-private Coordinates onsagerCoefficients(Node product, History opposite, Coordinates response, int earlier, ToDoubleFunction<Node> scalars) {
-    IntPredicate depends = past.dependence(product);
-    Operation.Measured measured = plan.measured(product);
-    if (measured == null) {
-        return opposite.onsagerTerms.solve(response, earlier, depends);
+    /** Those that the program measures are mean derivatives, which Stein's lemma makes equal to (6b). The rest are fitted. */
+    private Coordinates onsagerCoefficients(
+            Node product, History opposite, Coordinates response, int earlier, ToDoubleFunction<Node> scalars) {
+        IntPredicate depends = past.dependence(product);
+        Operation.Measured measured = plan.measured(product);
+        if (measured == null) {
+            return opposite.onsagerTerms.solve(response, earlier, depends);
+        }
+        Coordinates known = pad.generate(earlier, s -> {
+            int place = Collections.binarySearch(measured.products(), opposite.products.get(s), Node.IN_ORDER);
+            return place < 0 ? 0 : scalars.applyAsDouble(measured.coefficients().get(place));
+        });
+        return known.plus(opposite.onsagerTerms.solve(
+                response.minus(opposite.omega.times(known)),
+                earlier,
+                depends.and(s -> Recall.keepsTerm(product, opposite.products.get(s)))));
     }
-    Coordinates known = pad.generate(earlier, s -> {
-        int place = Collections.binarySearch(measured.products(), opposite.products.get(s), Node.IN_ORDER);
-        return place < 0 ? 0 : scalars.applyAsDouble(measured.coefficients().get(place));
-    });
-    return known.plus(opposite.onsagerTerms.solve(
-            response.minus(opposite.omega.times(known)),
-            earlier,
-            depends.and(s -> Recall.keepsTerm(product, opposite.products.get(s)))));
-}
 
-@Override
+    @Override
     public Column[] saddle(Node node, Direction direction, ConvexSide rowSide, ConvexSide columnSide) {
         SaddleEvolution saddle = saddles.computeIfAbsent(
                 direction,
-                _ -> new SaddleEvolution(pad, past.partners(direction, node), past.causes(direction, node), setting.coarseness()));
+                _ -> new SaddleEvolution(
+                        pad, past.partners(direction, node), past.causes(direction, node), setting.coarseness()));
         try (var _ = pad.scope()) {
             Column[] solution = saddle.solve(rowSide, columnSide);
             responses.add(saddle.response());
@@ -228,5 +248,4 @@ private Coordinates onsagerCoefficients(Node product, History opposite, Coordina
     private Particles side(long length) {
         return Objects.requireNonNull(sides.get(length));
     }
-
-    }
+}

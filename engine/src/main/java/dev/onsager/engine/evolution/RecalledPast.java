@@ -69,7 +69,8 @@ final class RecalledPast implements Past {
         this.pad = pad;
         this.ridge = ridge;
         taken = new CoordinateQr(pad);
-        plan.products().forEach((direction, products) -> lines.put(direction, new Line(direction, products.size(), maker)));
+        plan.products()
+                .forEach((direction, products) -> lines.put(direction, new Line(direction, products.size(), maker)));
     }
 
     /** The most operand directions that a span holds beyond its Gaussian columns. */
@@ -91,7 +92,8 @@ final class RecalledPast implements Past {
             side.keepFirst(used);
             return;
         }
-        List<Coordinates> moved = side.keepOnly(movable.stream().map(this::operand).toList());
+        List<Coordinates> moved =
+                side.keepOnly(movable.stream().map(this::operand).toList());
         for (int i = 0; i < moved.size(); i++) {
             operands.put(movable.get(i), moved.get(i).toArray());
         }
@@ -106,7 +108,9 @@ final class RecalledPast implements Past {
             }
         }
         History history = rebuild(line(direction).partners, own, this::operand, ridge);
-        all.stream().filter(partner -> !direction.equals(Plan.direction(partner))).forEach(this::take);
+        all.stream()
+                .filter(partner -> !direction.equals(Plan.direction(partner)))
+                .forEach(this::take);
         return history;
     }
 
@@ -180,7 +184,10 @@ final class RecalledPast implements Past {
     @Override
     public Source uniforms(Node draw, Particles side) {
         BitSet used = new BitSet();
-        recall.needs(draw).partners.stream().map(uniformColumns::get).filter(Objects::nonNull).forEach(used::set);
+        recall.needs(draw).partners.stream()
+                .map(uniformColumns::get)
+                .filter(Objects::nonNull)
+                .forEach(used::set);
         int column = used.nextClearBit(0);
         uniformColumns.put(draw, column);
         forgetAfter(draw);
@@ -203,7 +210,8 @@ final class RecalledPast implements Past {
     }
 
     /** The orthonormal columns behind Ω are those of the Gaussian parts, found by the same Gram–Schmidt. */
-    private History rebuild(History history, List<Node> products, Function<Node, Coordinates> operand, double withRidge) {
+    private History rebuild(
+            History history, List<Node> products, Function<Node, Coordinates> operand, double withRidge) {
         history.restart(products);
         taken.truncate(0);
         for (Node product : products) {

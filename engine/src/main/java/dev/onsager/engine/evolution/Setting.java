@@ -34,7 +34,14 @@ record Setting(
     static Setting pilot(Sizing sizing, int index, double ridge, Probe probe) {
         double coarser = PILOT_COARSENESS * Math.max(ridge, GrowingQr.NEGLIGIBLE);
         return new Setting(
-                sizing, sizing.populations() + index, sizing.eachPilot(), coarser, PILOT_COARSENESS, probe, false, null);
+                sizing,
+                sizing.populations() + index,
+                sizing.eachPilot(),
+                coarser,
+                PILOT_COARSENESS,
+                probe,
+                false,
+                null);
     }
 
     Setting strictly() {

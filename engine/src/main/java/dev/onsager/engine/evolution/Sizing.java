@@ -7,6 +7,9 @@ import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.plan.Space;
 import dev.onsager.engine.span.Span;
 import dev.onsager.kernels.GrowingQr;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +19,19 @@ import org.jspecify.annotations.Nullable;
  * @param each the particles in each
  * @param pilots further, smaller populations, whose difference from the others estimates the bias of moment matching
  * @param eachPilot the particles in each of those
- * @param linear whether only the draws' first two moments matter, so that matched Gaussians can stand for them
+ * @param linear whether all sides are
+ * @param linearSides the lengths on which only the draws' first two moments matter, so that matched Gaussians can stand
+ *     for them, and a few particles are exact
  * @param recall what the populations remember; null for everything
  */
-record Sizing(int populations, long each, int pilots, long eachPilot, boolean linear, @Nullable Recall recall) {
+record Sizing(
+        int populations,
+        long each,
+        int pilots,
+        long eachPilot,
+        boolean linear,
+        Set<Long> linearSides,
+        @Nullable Recall recall) {
     /** Enough for errors near 10⁻⁴ in a short, smooth program. */
     private static final long USUAL = 1 << 18;
 
@@ -29,8 +41,8 @@ record Sizing(int populations, long each, int pilots, long eachPilot, boolean li
     /** The bias is about columns/particles, so even a long program gets this many particles for each column. */
     private static final int PER_COLUMN = 24, LEAST_PER_COLUMN = 8;
 
-/** However long a program that forgets is, it gets these. Fewer would save little, as the steps have a fixed cost. */
-private static final long LEAST_FORGETTING = 1 << 15;
+    /** However long a program that forgets is, it gets these. Fewer would save little, as the steps have a fixed cost. */
+    private static final long LEAST_FORGETTING = 1 << 15;
 
     /** Pseudo-random replicas need this many times n particles for their error to stay a small part of ‖X − Y‖. */
     private static final int REPLICAS = 64;
@@ -46,113 +58,138 @@ private static final long LEAST_FORGETTING = 1 << 15;
     private static final long MAX_EACH = 1L << (Sobol.BITS - 1);
 
     /** Chooses from n and T, unless the user asked for a number. Too few are raised to the least that works. */
-static Sizing of(Plan plan, long requested, @Nullable Recall recall) {
-    boolean linear = isLinear(plan)
-            && (recall != null || plan.spaces().stream().allMatch(space -> Particles.matchedDraws(space, true) == space.draws(false)));
-    Sizing shape = new Sizing(0, 0, 0, 0, linear, recall);
-    long widest = shape.widest(plan), wanted = 1, longestReplica = 0;
-    for (Space space : plan.spaces()) {
-        // An error ε in Ω adds about ε√n to ‖X − Y‖, and n Sobol points make ε well below 1/√n.
-        wanted = Math.max(wanted, space.separable() ? recall == null ? space.length() : 1 : space.length() * REPLICAS);
-        longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
+    static Sizing of(Plan plan, long requested, @Nullable Recall recall) {
+        Set<Long> linearSides = linearSides(plan, recall);
+        boolean linear = linearSides.size() == plan.spaces().size();
+        Sizing shape = new Sizing(0, 0, 0, 0, linear, linearSides, recall);
+        long widest = shape.widest(plan), wanted = 1, longestReplica = 0;
+        for (Space space : plan.spaces()) {
+            // An error ε in Ω adds about ε√n to ‖X − Y‖, and n Sobol points make ε well below 1/√n.
+            wanted = Math.max(
+                    wanted, space.separable() ? recall == null ? space.length() : 1 : space.length() * REPLICAS);
+            longestReplica = Math.max(longestReplica, space.separable() ? 0 : space.length());
+        }
+        if (requested == 0 && linear) {
+            long each = enoughIfLinear(widest);
+            return new Sizing(4, each, 1, each, true, linearSides, recall);
+        }
+        double work = shape.workInProducts(plan) + (recall == null ? 0 : workInRows(plan));
+        long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
+        long total = requested > 0 ? requested : Math.max(chosen, recall == null ? 0 : LEAST_FORGETTING);
+        int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
+        if (longestReplica >= USUAL / 8) {
+            populations = Math.clamp(total / longestReplica, populations, REPLICAS);
+        }
+        long each = Math.clamp(Math.ceilDiv(total, populations), LEAST_PER_COLUMN * widest, MAX_EACH);
+        if (requested == 0) {
+            each = Math.max(
+                    longestReplica >= USUAL / 8 ? Math.min(each, longestReplica) : each,
+                    powerOfTwoFrom(PER_COLUMN * widest));
+        }
+        return new Sizing(
+                populations, each, linear ? 1 : Math.min(4, populations / 2), each / 4, linear, linearSides, recall);
     }
-    if (requested == 0 && linear) {
-        long each = powerOfTwoFrom(Math.max(128, LEAST_PER_COLUMN * widest));
-        return new Sizing(4, each, 1, each, true, recall);
+
+    /** A single population, of the requested size if that is not 0. */
+    Sizing alone(Plan plan, long requested) {
+        long size = requested == 0 ? each : Math.clamp(requested, LEAST_PER_COLUMN * widest(plan), MAX_EACH);
+        return new Sizing(1, size, 0, size, linear, linearSides, recall);
     }
-    double work = shape.workInProducts(plan) + (recall == null ? 0 : workInRows(plan));
-    long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
-    long total = requested > 0 ? requested : Math.max(chosen, recall == null ? 0 : LEAST_FORGETTING);
-    int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
-    if (longestReplica >= USUAL / 8) {
-        populations = Math.clamp(total / longestReplica, populations, REPLICAS);
+
+    /** Eight times the particles; null if that would take more than a few seconds, or too much memory. */
+    @Nullable
+    Sizing raised(Plan plan) {
+        Sizing larger = new Sizing(populations, RAISE * each, pilots, RAISE * eachPilot, linear, linearSides, recall);
+        return larger.particles() <= MOST_RAISED
+                        && larger.work(plan) <= RAISED_WORK
+                        && larger.bytes(plan, larger.each) <= RAISED_BYTES
+                ? larger
+                : null;
     }
-    long each = Math.clamp(Math.ceilDiv(total, populations), LEAST_PER_COLUMN * widest, MAX_EACH);
-    if (requested == 0) {
-        each = Math.max(
-                longestReplica >= USUAL / 8 ? Math.min(each, longestReplica) : each,
-                powerOfTwoFrom(PER_COLUMN * widest));
+
+    long particles() {
+        return populations * each;
     }
-    return new Sizing(populations, each, linear ? 1 : Math.min(4, populations / 2), each / 4, linear, recall);
-}
 
-/** A single population, of the requested size if that is not 0. */
-Sizing alone(Plan plan, long requested) {
-    long size = requested == 0 ? each : Math.clamp(requested, LEAST_PER_COLUMN * widest(plan), MAX_EACH);
-    return new Sizing(1, size, 0, size, linear, recall);
-}
-
-/** Eight times the particles; null if that would take more than a few seconds, or too much memory. */
-@Nullable
-Sizing raised(Plan plan) {
-    Sizing larger = new Sizing(populations, RAISE * each, pilots, RAISE * eachPilot, linear, recall);
-    return larger.particles() <= MOST_RAISED
-                    && larger.work(plan) <= RAISED_WORK
-                    && larger.bytes(plan, larger.each) <= RAISED_BYTES
-            ? larger
-            : null;
-}
-
-long particles() {
-    return populations * each;
-}
-
-/** A rough time on two cores. It depends on the program alone, so choices made by it are the same everywhere. */
-double seconds(Plan plan) {
-    return work(plan) / USUAL_WORK;
-}
-
-/** The memory of one population. */
-long bytes(Plan plan, long particles) {
-    long bytes = 0;
-    for (Space space : plan.spaces()) {
-        int moved = recall == null ? 0 : recall.breadth(space).operands();
-        bytes += layout(space, particles)
-                .bytes((long) space.mostLive(1) + moved + Math.max(space.mostResults(), space.solverColumns()));
+    /** A rough time on two cores. It depends on the program alone, so choices made by it are the same everywhere. */
+    double seconds(Plan plan) {
+        return work(plan) / USUAL_WORK;
     }
-    return bytes;
-}
 
-Span.Layout layout(Space space, long particles) {
-    return Particles.layout(space, particles, linear, recall);
-}
-
-/** The products whose Gaussian columns are made orthogonal to earlier operands. */
-int matchedProducts(Plan plan) {
-    return recall == null
-            ? plan.productCount()
-            : Math.min(plan.productCount(), plan.spaces().stream().mapToInt(space -> recall.breadth(space).normals()).sum());
-}
-
-private double work(Plan plan) {
-    return (workInProducts(plan) + workInRows(plan)) * (double) particles();
-}
-
-private double workInProducts(Plan plan) {
-    double work = 1;
-    for (Space space : plan.spaces()) {
-        double columns = (double) columns(space);
-        work += columns * (recall == null ? columns : space.operands() + space.results());
+    /** The memory of one population. */
+    long bytes(Plan plan, long particles) {
+        long bytes = 0;
+        for (Space space : plan.spaces()) {
+            int moved = recall == null ? 0 : recall.breadth(space).operands();
+            bytes += layout(space, particles)
+                    .bytes((long) space.mostLive(1) + moved + Math.max(space.mostResults(), space.solverColumns()));
+        }
+        return bytes;
     }
-    return work;
-}
 
-private static double workInRows(Plan plan) {
-    return SADDLE_WORK * plan.nodesOf(Operation.Saddle.class).size() + ROW_WORK * plan.steps().size();
-}
+    Span.Layout layout(Space space, long particles) {
+        boolean few = isLinear(space.length()) && !linear;
+        return Particles.layout(
+                space,
+                few ? Math.min(particles, enoughIfLinear(columns(space))) : particles,
+                isLinear(space.length()),
+                recall);
+    }
 
-private long widest(Plan plan) {
-    return plan.spaces().stream().mapToLong(this::columns).max().orElse(1);
-}
+    boolean isLinear(long length) {
+        return linearSides.contains(length);
+    }
 
-/** Those of the span, and one spare. */
-private long columns(Space space) {
-    GrowingQr.Shape shape = layout(space, 1).shape();
-    return 1L + shape.written() + shape.generated();
-}
+    private static long enoughIfLinear(long columns) {
+        return powerOfTwoFrom(Math.max(128, LEAST_PER_COLUMN * columns));
+    }
 
-/** Whether all operands are affine in the draws and products, and all means at most quadratic. */
-    private static boolean isLinear(Plan plan) {
+    /** The products whose Gaussian columns are made orthogonal to earlier operands. */
+    int matchedProducts(Plan plan) {
+        return recall == null
+                ? plan.productCount()
+                : Math.min(
+                        plan.productCount(),
+                        plan.spaces().stream()
+                                .mapToInt(space -> recall.breadth(space).normals())
+                                .sum());
+    }
+
+    private double work(Plan plan) {
+        return (workInProducts(plan) + workInRows(plan)) * (double) particles();
+    }
+
+    private double workInProducts(Plan plan) {
+        double work = 1;
+        for (Space space : plan.spaces()) {
+            double columns = isLinear(space.length()) && !linear ? 0 : (double) columns(space);
+            work += columns * (recall == null ? columns : space.operands() + space.results());
+        }
+        return work;
+    }
+
+    private static double workInRows(Plan plan) {
+        return SADDLE_WORK * plan.nodesOf(Operation.Saddle.class).size()
+                + ROW_WORK * plan.steps().size();
+    }
+
+    private long widest(Plan plan) {
+        return plan.spaces().stream().mapToLong(this::columns).max().orElse(1);
+    }
+
+    /** Those of the span, and one spare. */
+    private long columns(Space space) {
+        GrowingQr.Shape shape =
+                Particles.layout(space, 1, isLinear(space.length()), recall).shape();
+        return 1L + shape.written() + shape.generated();
+    }
+
+    /** The lengths on which all operands are affine in the draws and products, and all means at most quadratic. */
+    private static Set<Long> linearSides(Plan plan, @Nullable Recall recall) {
+        Set<Long> sides = plan.spaces().stream()
+                .filter(space -> recall != null || Particles.matchedDraws(space, true) == space.draws(false))
+                .map(Space::length)
+                .collect(Collectors.toCollection(HashSet::new));
         int nonlinear = 3;
         int[] degrees = new int[plan.nodeCount()];
         for (Node node : plan.nodes()) {
@@ -173,12 +210,17 @@ private long columns(Space space) {
                 case Operation.Loaded _, Operation.Whole _, Operation.Saddle _ -> nonlinear;
                 default -> 0;
             };
-            if (degree >= nonlinear || (node.operation() instanceof Operation.Product && most > 1)) {
-                return false;
+            if (node.operation() instanceof Operation.Saddle saddle) {
+                sides.remove(saddle.direction().rows());
             }
-            degrees[node.id()] = degree;
+            if (node.operation() instanceof Operation.Product && most > 1) {
+                sides.remove(node.input(0).length());
+            } else if (degree >= nonlinear) {
+                sides.remove(node.length());
+            }
+            degrees[node.id()] = Math.min(degree, nonlinear);
         }
-        return true;
+        return sides;
     }
 
     private static long affordable(long wanted, double most) {

@@ -31,21 +31,25 @@ public final class StateEvolution {
      */
     private static final double RIDGE = 1e-6;
 
-/**
- * A sketch has one try, so it always has a ridge, as small as keeps repeated operands apart: with all columns, and
- * with the few of a population that forgets.
- */
-private static final double SKETCH_RIDGE = 1e-8, FORGETTING_RIDGE = 1e-10;
+    /**
+     * A sketch has one try, so it always has a ridge, as small as keeps repeated operands apart: with all columns, and
+     * with the few of a population that forgets.
+     */
+    private static final double SKETCH_RIDGE = 1e-8, FORGETTING_RIDGE = 1e-10;
 
-/**
+    /**
      * What the user chose.
      *
      * @param particles 0 to choose them from the program
      * @param forgets whether to compute only the entries of Σ that are needed, if the program allows
-* @param comparison a comparison process to follow as well
+     * @param comparison a comparison process to follow as well
      */
     public record Choices(
-            long seed, long particles, boolean forgets, @Nullable Map<String, Evolution> comparison, DoubleConsumer progress) {}
+            long seed,
+            long particles,
+            boolean forgets,
+            @Nullable Map<String, Evolution> comparison,
+            DoubleConsumer progress) {}
 
     private final JobRunner runner;
     private final Plan plan;
@@ -63,9 +67,9 @@ private static final double SKETCH_RIDGE = 1e-8, FORGETTING_RIDGE = 1e-10;
             Map<String, Evolution> imposed = choices.comparison();
             Evolution evolution = imposed == null ? null : imposed.get(direction.name());
             if (evolution != null && !evolution.hasSigma()) {
-  throw new InvalidProgramException("the comparison process needs all of Σ; predict it with Sigma.WHOLE");
-}
-if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
+                throw new InvalidProgramException("the comparison process needs all of Σ; predict it with Sigma.WHOLE");
+            }
+            if (imposed != null && (evolution == null || evolution.steps() < products.size())) {
                 throw new InvalidProgramException("the comparison process needs " + products.size() + " steps for "
                         + direction.name() + ", but has " + (evolution == null ? 0 : evolution.steps()));
             }
@@ -89,46 +93,49 @@ if (imposed != null && (evolution == null || evolution.steps() < products.size()
     }
 
     /** Whether it would have to remember more products than it can. */
-public boolean isTooLong() {
-    return first.recall() == null && plan.productCount() > Graph.MAX_REMEMBERED;
-}
-
-/** A rough time on two cores. */
-public double seconds() {
-    return first.seconds(plan);
-}
-
-/** Whether the requested particles were too few. */
-public boolean raisedParticles() {
-    return choices.particles() > 0 && first.each() > Math.ceilDiv(choices.particles(), first.populations());
-}
-
-/** The tracks on a single population, with no errors and no checks. */
-public Sketch sketch() {
-    Sizing sizing = first.alone(plan, choices.particles());
-    boolean fitsTerms = plan.nodes().stream().anyMatch(Plan::isDebiased);
-    double ridge = !fitsTerms ? 0 : sizing.recall() == null ? SKETCH_RIDGE : FORGETTING_RIDGE;
-    Outcome outcome = run(sizing, List.of(Setting.main(sizing, 0, ridge).strictly())).getFirst();
-    Map<String, double[]> tracks = new LinkedHashMap<>();
-    plan.scalarTracks().forEach((name, values) -> tracks.put(name, outcome.series(values)));
-    return new Sketch(sizing.each(), sizing.seconds(plan), tracks, null);
-}
-
-public Prediction predict() {
-    try {
-        return predict(first);
-    } catch (StepFailure failure) {
-        // Columns matched to all earlier operands resolve Onsager terms that reused ones cannot.
-        if (first.recall() == null || !Pooling.isUndetermined(failure) || plan.productCount() > Graph.MAX_REMEMBERED) {
-            throw failure;
-        }
-        return predict(Sizing.of(plan, choices.particles(), null));
+    public boolean isTooLong() {
+        return first.recall() == null && plan.productCount() > Graph.MAX_REMEMBERED;
     }
-}
 
-private Prediction predict(Sizing start) {
-    for (Sizing sizing = start; ; ) {
-Survey survey = survey(sizing, 0);
+    /** A rough time on two cores. */
+    public double seconds() {
+        return first.seconds(plan);
+    }
+
+    /** Whether the requested particles were too few. */
+    public boolean raisedParticles() {
+        return choices.particles() > 0 && first.each() > Math.ceilDiv(choices.particles(), first.populations());
+    }
+
+    /** The tracks on a single population, with no errors and no checks. */
+    public Sketch sketch() {
+        Sizing sizing = first.alone(plan, choices.particles());
+        boolean fitsTerms = plan.nodes().stream().anyMatch(Plan::isDebiased);
+        double ridge = !fitsTerms ? 0 : sizing.recall() == null ? SKETCH_RIDGE : FORGETTING_RIDGE;
+        Outcome outcome =
+                run(sizing, List.of(Setting.main(sizing, 0, ridge).strictly())).getFirst();
+        Map<String, double[]> tracks = new LinkedHashMap<>();
+        plan.scalarTracks().forEach((name, values) -> tracks.put(name, outcome.series(values)));
+        return new Sketch(sizing.each(), sizing.seconds(plan), tracks, null);
+    }
+
+    public Prediction predict() {
+        try {
+            return predict(first);
+        } catch (StepFailure failure) {
+            // Columns matched to all earlier operands resolve Onsager terms that reused ones cannot.
+            if (first.recall() == null
+                    || !Pooling.isUndetermined(failure)
+                    || plan.productCount() > Graph.MAX_REMEMBERED) {
+                throw failure;
+            }
+            return predict(Sizing.of(plan, choices.particles(), null));
+        }
+    }
+
+    private Prediction predict(Sizing start) {
+        for (Sizing sizing = start; ; ) {
+            Survey survey = survey(sizing, 0);
             Tails tails = new Tails(plan, survey.main(), sizing);
             Sizing larger = tails.wantsMore() && choices.particles() == 0 ? sizing.raised(plan) : null;
             if (larger == null

@@ -28,13 +28,13 @@ public interface Interpretation {
     Source loaded(MemorySegment entries);
 
     /**
- * For each product of a batch, a result in each process. This takes over the operands' references.
- *
- * @param scalars the first process's, for measured Onsager terms
- */
-List<Column[]> products(List<Node> products, List<Column[]> operands, ToDoubleFunction<Node> scalars);
+     * For each product of a batch, a result in each process. This takes over the operands' references.
+     *
+     * @param scalars the first process's, for measured Onsager terms
+     */
+    List<Column[]> products(List<Node> products, List<Column[]> operands, ToDoubleFunction<Node> scalars);
 
-/** The u and the v of a saddle update. */
+    /** The u and the v of a saddle update. */
     Column[] saddle(Node node, Direction direction, ConvexSide rowSide, ConvexSide columnSide);
 
     /** The promised mean of a vector. */

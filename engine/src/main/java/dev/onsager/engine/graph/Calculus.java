@@ -21,7 +21,8 @@ public final class Calculus {
 
     private Calculus(Graph graph, long length, boolean guardsOverflow) {
         this.graph = graph;
-        rules = new ChainRule(graph, guardsOverflow); zero = rules.zero;
+        rules = new ChainRule(graph, guardsOverflow);
+        zero = rules.zero;
         variable = graph.source(new Operation.Variable(), length);
     }
 
@@ -108,11 +109,8 @@ public final class Calculus {
             Node[] rates = node.inputs().stream()
                     .map(input -> slopes.getOrDefault(input, zero))
                     .toArray(Node[]::new);
-            slopes.put(
-                    node,
-                    rules.slope(node, rates));
+            slopes.put(node, rules.slope(node, rates));
         }
         return slopes.getOrDefault(root, zero);
     }
-
 }

@@ -17,15 +17,19 @@ final class ChainRule {
 
     private final boolean guardsOverflow;
 
-/** The guard is a switch, which a solver would take for a kink. */
-ChainRule(Graph graph, boolean guardsOverflow) { this.graph = graph; this.guardsOverflow = guardsOverflow;
+    /** The guard is a switch, which a solver would take for a kink. */
+    ChainRule(Graph graph, boolean guardsOverflow) {
+        this.graph = graph;
+        this.guardsOverflow = guardsOverflow;
         zero = graph.constant(0);
         one = graph.constant(1);
     }
 
     /** The derivative of an entrywise operation f(x, y, …), given those of its arguments. */
     Node slope(Node f, Node[] rates) {
- if (!(f.operation() instanceof Operation.Apply(Entrywise function))) { return rates[0]; }
+        if (!(f.operation() instanceof Operation.Apply(Entrywise function))) {
+            return rates[0];
+        }
         Node x = f.input(0);
         Node y = f.inputs().getLast();
         Node dx = rates[0];
@@ -61,22 +65,24 @@ ChainRule(Graph graph, boolean guardsOverflow) { this.graph = graph; this.guards
     }
 
     /** Far in the tail of 1/(1 + eˣ) or 1/erfcx(x) the quotient rule gives 0·∞, for a slope that is 0. */
-private Node guarded(Node quotient, Node slope) {
-    if (!guardsOverflow || slope.isConstant(0) || !growsExponentially(quotient.input(1), 3)) {
-        return slope;
+    private Node guarded(Node quotient, Node slope) {
+        if (!guardsOverflow || slope.isConstant(0) || !growsExponentially(quotient.input(1), 3)) {
+            return slope;
+        }
+        Node overflows = of(LESS, number(1e154), of(Entrywise.ABS, quotient.input(1)));
+        Node vanishes = of(LESS, of(Entrywise.ABS, quotient), number(1e-100));
+        return choose(overflows, choose(vanishes, zero, slope), slope);
     }
-    Node overflows = of(LESS, number(1e154), of(Entrywise.ABS, quotient.input(1)));
-    Node vanishes = of(LESS, of(Entrywise.ABS, quotient), number(1e-100));
-    return choose(overflows, choose(vanishes, zero, slope), slope);
-}
 
-private static boolean growsExponentially(Node node, int depth) {
-    return node.applies(Entrywise.EXP)
-            || node.applies(Entrywise.ERFCX)
-            || (depth > 0 && node.isEntrywise() && node.inputs().stream().anyMatch(input -> growsExponentially(input, depth - 1)));
-}
+    private static boolean growsExponentially(Node node, int depth) {
+        return node.applies(Entrywise.EXP)
+                || node.applies(Entrywise.ERFCX)
+                || (depth > 0
+                        && node.isEntrywise()
+                        && node.inputs().stream().anyMatch(input -> growsExponentially(input, depth - 1)));
+    }
 
-private Node choose(Node condition, Node yes, Node no) {
+    private Node choose(Node condition, Node yes, Node no) {
         return yes.equals(no) ? yes : of(WHERE, condition, yes, no);
     }
 

@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Graph {
     public static final int MAX_NODES = 4_000_000;
 
-public static final int MAX_PRODUCTS = 100_000;
+    public static final int MAX_PRODUCTS = 100_000;
 
-/** The most products where each needs all earlier ones, since that takes time cubic in their number. */
-public static final int MAX_REMEMBERED = 5_000;
+    /** The most products where each needs all earlier ones, since that takes time cubic in their number. */
+    public static final int MAX_REMEMBERED = 5_000;
 
-private static final int MAX_MATRICES = 5_000;
+    private static final int MAX_MATRICES = 5_000;
 
-/** Whole powers up to this one are repeated multiplications, which are faster and allow a negative base. */
+    /** Whole powers up to this one are repeated multiplications, which are faster and allow a negative base. */
     private static final int MAX_EXPANDED_POWER = 64;
 
     private record Key(Operation operation, List<Node> inputs, long length) {}
@@ -37,11 +37,11 @@ private static final int MAX_MATRICES = 5_000;
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
     private final Map<Direction, MeanSlopes> meanSlopes = new HashMap<>();
 
-/** Only measured Onsager terms ask for it, so it follows the nodes as far as they need. */
-private Dependence dependence = new Dependence();
+    /** Only measured Onsager terms ask for it, so it follows the nodes as far as they need. */
+    private Dependence dependence = new Dependence();
 
-private int dependenceKnown;
-private Place place = Place.UNKNOWN;
+    private int dependenceKnown;
+    private Place place = Place.UNKNOWN;
     private boolean finished;
     private int draws;
     private int products;
@@ -83,7 +83,9 @@ private Place place = Place.UNKNOWN;
 
     public void finish() {
         finished = true;
-        known.clear(); meanSlopes.clear(); dependence = new Dependence();
+        known.clear();
+        meanSlopes.clear();
+        dependence = new Dependence();
     }
 
     public Node constant(double value) {
@@ -164,23 +166,26 @@ private Place place = Place.UNKNOWN;
 
     /** Each product is a step of its own, even with an operand that was used before. */
     public Node product(Direction direction, Node operand, Correction correction) {
-    countProducts(1);
-    List<Node> inputs = closed("a product", List.of(operand));
-    Operation.Measured measured = correction == Correction.MEASURED
-            ? meanSlopes.computeIfAbsent(direction, _ -> new MeanSlopes(this, direction)).of(operand)
-            : null;
-    return add(new Operation.Product(direction, correction != Correction.NONE, measured), inputs, direction.rows());
-}
-
-List<Node> sourcesOf(Node vector) {
-    if (!dependence.add(nodes.subList(dependenceKnown, nodes.size()), MAX_REMEMBERED)) {
-        throw mistake("with measured=True, a vector may depend on up to " + MAX_REMEMBERED + " products and draws; use fewer steps");
+        countProducts(1);
+        List<Node> inputs = closed("a product", List.of(operand));
+        Operation.Measured measured = correction == Correction.MEASURED
+                ? meanSlopes
+                        .computeIfAbsent(direction, _ -> new MeanSlopes(this, direction))
+                        .of(operand)
+                : null;
+        return add(new Operation.Product(direction, correction != Correction.NONE, measured), inputs, direction.rows());
     }
-    dependenceKnown = nodes.size();
-    return dependence.of(vector);
-}
 
-public Node saddle(Direction direction, Side rowSide, Side columnSide) {
+    List<Node> sourcesOf(Node vector) {
+        if (!dependence.add(nodes.subList(dependenceKnown, nodes.size()), MAX_REMEMBERED)) {
+            throw mistake("with measured=True, a vector may depend on up to " + MAX_REMEMBERED
+                    + " products and draws; use fewer steps");
+        }
+        dependenceKnown = nodes.size();
+        return dependence.of(vector);
+    }
+
+    public Node saddle(Direction direction, Side rowSide, Side columnSide) {
         countProducts(2);
         requireLength(rowSide.captured(), direction.rows());
         requireLength(columnSide.captured(), direction.columns());

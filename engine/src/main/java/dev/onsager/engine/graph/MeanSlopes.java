@@ -114,9 +114,10 @@ final class MeanSlopes {
         for (Node node : body) {
             formula.add(node.operation());
             for (Node input : node.inputs()) {
-                formula.add(input.operation() instanceof Operation.Constant constant
-                        ? constant
-                        : Collections.binarySearch(body, input, Node.IN_ORDER));
+                formula.add(
+                        input.operation() instanceof Operation.Constant constant
+                                ? constant
+                                : Collections.binarySearch(body, input, Node.IN_ORDER));
             }
         }
         return formula;

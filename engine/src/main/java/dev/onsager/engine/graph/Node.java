@@ -8,9 +8,9 @@ import java.util.Locale;
 /** One operation of a program and its result. Nodes are compared by identity, and numbered after their inputs. */
 public final class Node {
     /** The order in which nodes were written. */
-public static final Comparator<Node> IN_ORDER = Comparator.comparingInt(Node::id);
+    public static final Comparator<Node> IN_ORDER = Comparator.comparingInt(Node::id);
 
-private final int id;
+    private final int id;
     private final Operation operation;
     private final List<Node> inputs;
     private final long length;

@@ -28,14 +28,15 @@ public sealed interface Operation {
     record Whole(String name, BiConsumer<List<MemorySegment>, MemorySegment> function) implements Operation {}
 
     /** @param measured how the run measures the Onsager term; null unless it does */
-record Product(Direction direction, boolean debiased, @Nullable Measured measured) implements Operation {}
+    record Product(
+            Direction direction, boolean debiased, @Nullable Measured measured) implements Operation {}
 
-/**
- * An Onsager term that is the sum of each coefficient times the operand of the product at the same place.
- *
- * @param besidePlain whether the operand also depends on a plain product, whose memory term stays
- */
-record Measured(List<Node> products, List<Node> coefficients, boolean besidePlain) {}
+    /**
+     * An Onsager term that is the sum of each coefficient times the operand of the product at the same place.
+     *
+     * @param besidePlain whether the operand also depends on a plain product, whose memory term stays
+     */
+    record Measured(List<Node> products, List<Node> coefficients, boolean besidePlain) {}
 
     /** The v of a saddle update. Its inputs are what its two sides capture. */
     record Saddle(Direction direction, Side rowSide, Side columnSide) implements Operation {}

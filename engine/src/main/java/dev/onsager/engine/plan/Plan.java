@@ -36,62 +36,64 @@ public final class Plan {
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
     private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
     private final Set<Node> operands = new HashSet<>();
-private final boolean forTrials;
+    private final boolean forTrials;
 
-/** Each product's number among those of its direction. */
-private final Map<Node, Integer> places = new HashMap<>();
+    /** Each product's number among those of its direction. */
+    private final Map<Node, Integer> places = new HashMap<>();
 
-// The parts that not every run needs. Jobs that find them at the same time find the same.
-private volatile @Nullable Dependence dependence;
-private volatile @Nullable Plan ofPrediction;
+    // The parts that not every run needs. Jobs that find them at the same time find the same.
+    private volatile @Nullable Dependence dependence;
+    private volatile @Nullable Plan ofPrediction;
 
-/** Plans the nodes that a track or a product needs. */
-public Plan(List<Node> all) {
-    this(all, true);
-}
+    /** Plans the nodes that a track or a product needs. */
+    public Plan(List<Node> all) {
+        this(all, true);
+    }
 
-private Plan(List<Node> all, boolean forTrials) {
-    this.all = all;
-    this.forTrials = forTrials;
-    List<Node> wanted = new ArrayList<>();
-    for (Node node : all) {
-        if (isWanted(node)) {
-            wanted.add(node);
-            wanted.addAll(coefficients(node));
+    private Plan(List<Node> all, boolean forTrials) {
+        this.all = all;
+        this.forTrials = forTrials;
+        List<Node> wanted = new ArrayList<>();
+        for (Node node : all) {
+            if (isWanted(node)) {
+                wanted.add(node);
+                wanted.addAll(coefficients(node));
+            }
         }
+        nodes = Walk.ancestors(wanted, _ -> true);
+        steps = Schedule.of(nodes, List.of(), this::coefficients);
+        nodes.forEach(this::note);
+        countLiveVectors();
+        scalars = nodes.stream()
+                .filter(node -> !node.isVector() && !(node.operation() instanceof Operation.Track))
+                .toList();
     }
-    nodes = Walk.ancestors(wanted, _ -> true);
-    steps = Schedule.of(nodes, List.of(), this::coefficients);
-    nodes.forEach(this::note);
-    countLiveVectors();
-    scalars = nodes.stream()
-            .filter(node -> !node.isVector() && !(node.operation() instanceof Operation.Track))
-            .toList();
-}
 
-/** A plan for the state evolution alone, which leaves out the measurements that only trials need. */
-public static Plan forPrediction(List<Node> all) {
-    return new Plan(all, false);
-}
-
-/** The same for this plan's nodes. */
-public Plan forPrediction() {
-    Plan found = ofPrediction;
-    if (found == null) {
-        found = forTrials && nodes.stream().anyMatch(node -> measured(node) != null) ? forPrediction(all) : this;
-        ofPrediction = found;
+    /** A plan for the state evolution alone, which leaves out the measurements that only trials need. */
+    public static Plan forPrediction(List<Node> all) {
+        return new Plan(all, false);
     }
-    return found;
-}
 
-public boolean isForTrials() { return forTrials; }
+    /** The same for this plan's nodes. */
+    public Plan forPrediction() {
+        Plan found = ofPrediction;
+        if (found == null) {
+            found = forTrials && nodes.stream().anyMatch(node -> measured(node) != null) ? forPrediction(all) : this;
+            ofPrediction = found;
+        }
+        return found;
+    }
 
-/** The plan of the operations written before one. */
-public Plan before(Node node) {
-    return new Plan(all.stream().filter(other -> other.id() < node.id()).toList(), forTrials);
-}
+    public boolean isForTrials() {
+        return forTrials;
+    }
 
-/** The plan of the operations that do not depend on one. A series ends at its first value that does. */
+    /** The plan of the operations written before one. */
+    public Plan before(Node node) {
+        return new Plan(all.stream().filter(other -> other.id() < node.id()).toList(), forTrials);
+    }
+
+    /** The plan of the operations that do not depend on one. A series ends at its first value that does. */
     public Plan without(Node node) {
         Set<Node> lost = new HashSet<>(List.of(node));
         Set<String> ended = new HashSet<>();
@@ -156,9 +158,11 @@ public Plan before(Node node) {
         return series;
     }
 
-    public List<Node> scalars() { return scalars; }
+    public List<Node> scalars() {
+        return scalars;
+    }
 
-/** The products of all directions, with two for each saddle update. */
+    /** The products of all directions, with two for each saddle update. */
     public int productCount() {
         return products.values().stream().mapToInt(List::size).sum();
     }
@@ -181,30 +185,30 @@ public Plan before(Node node) {
     }
 
     /** A product's number among those of its direction. */
-public int place(Node product) {
-    return Objects.requireNonNull(places.get(product));
-}
+    public int place(Node product) {
+        return Objects.requireNonNull(places.get(product));
+    }
 
-/** The places of the opposite direction's products that the operand of a debiased product depends on. */
-public int[] causes(Node product) {
-    
-    Direction opposite = Objects.requireNonNull(direction(product)).opposite();
-    return dependence().of(product.input(0)).stream()
-            .filter(source -> opposite.equals(direction(source))
-                    || (source.operation() instanceof Operation.Saddle saddle
-                            && saddle.direction().matrix().equals(opposite.matrix())))
-            .mapToInt(source -> Collections.binarySearch(products(opposite), source, Node.IN_ORDER))
-            .toArray();
-}
+    /** The places of the opposite direction's products that the operand of a debiased product depends on. */
+    public int[] causes(Node product) {
 
-/** The measured Onsager term of a product, if this plan computes its coefficients. */
-public Operation.@Nullable Measured measured(Node node) {
-    Operation.Measured measured = node.operation() instanceof Operation.Product product ? product.measured() : null;
-    // Least squares cannot tell two terms apart once the iterate has become the signal, but derivatives can.
-    return measured != null && (forTrials || measured.besidePlain()) ? measured : null;
-}
+        Direction opposite = Objects.requireNonNull(direction(product)).opposite();
+        return dependence().of(product.input(0)).stream()
+                .filter(source -> opposite.equals(direction(source))
+                        || (source.operation() instanceof Operation.Saddle saddle
+                                && saddle.direction().matrix().equals(opposite.matrix())))
+                .mapToInt(source -> Collections.binarySearch(products(opposite), source, Node.IN_ORDER))
+                .toArray();
+    }
 
-/** The places s of the memory terms bₛₜ·fₛ that {@code debiased} removes from product t. */
+    /** The measured Onsager term of a product, if this plan computes its coefficients. */
+    public Operation.@Nullable Measured measured(Node node) {
+        Operation.Measured measured = node.operation() instanceof Operation.Product product ? product.measured() : null;
+        // Least squares cannot tell two terms apart once the iterate has become the signal, but derivatives can.
+        return measured != null && (forTrials || measured.besidePlain()) ? measured : null;
+    }
+
+    /** The places s of the memory terms bₛₜ·fₛ that {@code debiased} removes from product t. */
     public IntPredicate removedTerms(Direction direction, int t) {
         List<Node> opposite = products(direction.opposite());
         boolean debiased = isDebiased(products(direction).get(t));
@@ -216,28 +220,30 @@ public Operation.@Nullable Measured measured(Node node) {
     }
 
     /** Whether a trial takes this product's Onsager term from the state evolution. */
-public static boolean needsPrediction(Node node) {
-    return node.operation() instanceof Operation.Product product && product.debiased() && product.measured() == null;
-}
-
-private List<Node> coefficients(Node node) {
-    Operation.Measured measured = measured(node);
-    return measured == null ? List.of() : measured.coefficients();
-}
-
-private Dependence dependence() {
-    Dependence found = dependence;
-    if (found == null) {
-        found = new Dependence();
-        if (!found.add(nodes, productCount() > Graph.MAX_REMEMBERED ? Recall.WIDEST : Integer.MAX_VALUE)) {
-            throw new InvalidProgramException("debiased needs a state evolution, and " + Recall.TOO_LONG);
-        }
-        dependence = found;
+    public static boolean needsPrediction(Node node) {
+        return node.operation() instanceof Operation.Product product
+                && product.debiased()
+                && product.measured() == null;
     }
-    return found;
-}
 
-private static boolean isWanted(Node node) {
+    private List<Node> coefficients(Node node) {
+        Operation.Measured measured = measured(node);
+        return measured == null ? List.of() : measured.coefficients();
+    }
+
+    private Dependence dependence() {
+        Dependence found = dependence;
+        if (found == null) {
+            found = new Dependence();
+            if (!found.add(nodes, productCount() > Graph.MAX_REMEMBERED ? Recall.WIDEST : Integer.MAX_VALUE)) {
+                throw new InvalidProgramException("debiased needs a state evolution, and " + Recall.TOO_LONG);
+            }
+            dependence = found;
+        }
+        return found;
+    }
+
+    private static boolean isWanted(Node node) {
         return node.operation() instanceof Operation.Track || multiplies(node);
     }
 
@@ -267,7 +273,9 @@ private static boolean isWanted(Node node) {
             case Operation.Track track ->
                 tracks.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(node.input(0));
             case Operation.Product product -> {
-                note(product.direction(), node); places.put(node, products(product.direction()).size() - 1); operands.add(node.input(0));
+                note(product.direction(), node);
+                places.put(node, products(product.direction()).size() - 1);
+                operands.add(node.input(0));
             }
             case Operation.Saddle saddle -> {
                 note(saddle.direction(), node);

@@ -24,8 +24,9 @@ public final class Recall {
     /** Partners are factored anew for each product, so with more than these it is faster to remember everything. */
     public static final int WIDEST = 64;
 
-    public static final String TOO_LONG = "a state evolution that must remember every product may have up to "
-            + Graph.MAX_REMEMBERED + " of them; use fewer steps";
+    public static final String TOO_LONG =
+            "a state evolution that must remember every product would take hours or more beyond " + Graph.MAX_REMEMBERED
+                    + " of them, which is its limit; use fewer steps";
 
     /** The most that one vector length holds at once: Gaussian sources, such sources of any law, and operands. */
     public record Breadth(int normals, int sources, int operands) {}

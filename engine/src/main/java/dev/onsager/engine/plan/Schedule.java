@@ -36,19 +36,20 @@ final class Schedule {
 
     private final Function<Node, List<Node>> coefficients;
 
-private Schedule(Collection<Node> kept, Function<Node, List<Node>> coefficients) {
- this.kept = new HashSet<>(kept);
- this.coefficients = coefficients; }
+    private Schedule(Collection<Node> kept, Function<Node, List<Node>> coefficients) {
+        this.kept = new HashSet<>(kept);
+        this.coefficients = coefficients;
+    }
 
     /**
- * Schedules {@code nodes}, in the order written.
- *
- * @param kept those that are neither fused away nor freed
- * @param coefficients the scalars that a product needs beside its operand
- */
-static List<Step> of(List<Node> nodes, Collection<Node> kept, Function<Node, List<Node>> coefficients) {
- Schedule schedule = new Schedule(kept, coefficients);
-for (Node node : nodes) {
+     * Schedules {@code nodes}, in the order written.
+     *
+     * @param kept those that are neither fused away nor freed
+     * @param coefficients the scalars that a product needs beside its operand
+     */
+    static List<Step> of(List<Node> nodes, Collection<Node> kept, Function<Node, List<Node>> coefficients) {
+        Schedule schedule = new Schedule(kept, coefficients);
+        for (Node node : nodes) {
             node.inputs().forEach(input -> schedule.readers.merge(input, 1, Integer::sum));
         }
         for (int i = 0; i < nodes.size(); i++) {
@@ -87,7 +88,8 @@ for (Node node : nodes) {
                     && node.operation() instanceof Operation.Product
                     && batch.size() < LARGEST_BATCH) {
                 batch.add(node);
-                ahead.add(node.input(0)); ahead.addAll(coefficients.apply(node));
+                ahead.add(node.input(0));
+                ahead.addAll(coefficients.apply(node));
             } else if (used != null && (used.matrix().equals(direction.matrix()) || ++passed > FURTHEST)) {
                 break;
             } else if (free && passed == 0 && node.operation() instanceof Operation.Mean) {

@@ -65,6 +65,11 @@ public final class Operator {
         return columns;
     }
 
+    /** {@return the matrices and operations in this combination} */
+    public int terms() {
+        return terms;
+    }
+
     /**
      * {@return the product with a vector}
      *
@@ -85,16 +90,16 @@ public final class Operator {
     }
 
     /**
- * {@return the product minus an Onsager term that the run measures} Its coefficients are mean derivatives of the
- * operand, so a simulation needs no prediction. The prediction is that of {@link #debiased}.
- *
- * @param f the operand, a continuous entrywise function of earlier debiased products
- */
-public Expr debiasedByMeasurement(Expr f) {
-    return action.on(operand(f), false, Correction.MEASURED);
-}
+     * {@return the product minus an Onsager term that the run measures} Its coefficients are mean derivatives of the
+     * operand, so a simulation needs no prediction. The prediction is that of {@link #debiased}.
+     *
+     * @param f the operand, a continuous entrywise function of earlier debiased products
+     */
+    public Expr debiasedByMeasurement(Expr f) {
+        return action.on(operand(f), false, Correction.MEASURED);
+    }
 
-/** {@return the transpose} */
+    /** {@return the transpose} */
     public Operator transpose() {
         if (plain != null) {
             return of(graph, plain.opposite());

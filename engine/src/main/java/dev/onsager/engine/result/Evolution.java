@@ -24,17 +24,17 @@ public record Evolution(double[][] omegaColumns, double[][] bColumns, int @Nulla
     private static final double SINGULAR = 1e-4;
 
     /**
- * Creates a comparison process with all of Σ.
- *
- * @param omegaColumns as for the record
- * @param bColumns as for the record
- */
-public Evolution(double[][] omegaColumns, double[][] bColumns) {
-    this(omegaColumns, bColumns, null);
-}
+     * Creates a comparison process with all of Σ.
+     *
+     * @param omegaColumns as for the record
+     * @param bColumns as for the record
+     */
+    public Evolution(double[][] omegaColumns, double[][] bColumns) {
+        this(omegaColumns, bColumns, null);
+    }
 
-/**
- * {@return a comparison process from explicit matrices}
+    /**
+     * {@return a comparison process from explicit matrices}
      *
      * @param sigma a positive semidefinite T × T matrix
      * @param b {@code b[s][t]} weighs operand s in product t; 0 for operands that come later
@@ -64,26 +64,28 @@ public Evolution(double[][] omegaColumns, double[][] bColumns) {
 
     /** {@return the number of products} */
     public int steps() {
-        return bColumns.length; }
+        return bColumns.length;
+    }
 
-/** {@return whether Σ is known} If not, the methods that need it throw {@link IllegalStateException}. */
-public boolean hasSigma() {
-    return bPlaces == null;
-}
+    /** {@return whether Σ is known} If not, the methods that need it throw {@link IllegalStateException}. */
+    public boolean hasSigma() {
+        return bPlaces == null;
+    }
 
-/**
- * {@return bₛₜ}
- *
- * @param s the operand, from 0
- * @param t the product, from 0
- */
-public double b(int s, int t) {
-    int place = bPlaces == null ? s : Arrays.binarySearch(bPlaces[t], s);
-    return place >= 0 && place < bColumns[t].length ? bColumns[t][place] : 0;
-}
+    /**
+     * {@return bₛₜ}
+     *
+     * @param s the operand, from 0
+     * @param t the product, from 0
+     */
+    public double b(int s, int t) {
+        int place = bPlaces == null ? s : Arrays.binarySearch(bPlaces[t], s);
+        return place >= 0 && place < bColumns[t].length ? bColumns[t][place] : 0;
+    }
 
     /** {@return Σ} */
-    public double[][] sigma() { requireSigma();
+    public double[][] sigma() {
+        requireSigma();
         double[][] sigma = new double[steps()][steps()];
         for (int t = 0; t < steps(); t++) {
             for (int s = 0; s <= t; s++) {
@@ -96,7 +98,8 @@ public double b(int s, int t) {
 
     /** {@return Ω, indexed [s][t]} */
     public double[][] omega() {
-        requireSigma(); return byRows(steps(), (s, t) -> s <= t ? omegaColumns[t][s] : 0);
+        requireSigma();
+        return byRows(steps(), (s, t) -> s <= t ? omegaColumns[t][s] : 0);
     }
 
     /**
@@ -109,7 +112,8 @@ public double b(int s, int t) {
     }
 
     /** {@return the first step, from 1, at which Σ is numerically singular; 0 if it never is} */
-    public int singularFrom() { requireSigma();
+    public int singularFrom() {
+        requireSigma();
         for (int t = 0; t < steps(); t++) {
             double[] column = omegaColumns[t];
             if (!(column[t] > SINGULAR * Math.sqrt(HeapVectors.dot(column, 0, column, 0, t + 1)))) {
@@ -120,18 +124,19 @@ public double b(int s, int t) {
     }
 
     private void requireSigma() {
-    if (!hasSigma()) {
-        throw new IllegalStateException("this long run computed only the entries of Σ that it needed; ask for all with Options.withSigma(Sigma.WHOLE)");
-    }
-}
-
-private double[][] byRows(int rows, ToDoubleBiFunction<Integer, Integer> entry) {
-    double[][] matrix = new double[rows][steps()];
-    for (int s = 0; s < rows; s++) {
-        for (int t = 0; t < steps(); t++) {
-            matrix[s][t] = entry.applyAsDouble(s, t);
+        if (!hasSigma()) {
+            throw new IllegalStateException(
+                    "this long run computed only the entries of Σ that it needed; ask for all with Options.withSigma(Sigma.WHOLE)");
         }
     }
-    return matrix;
-}
+
+    private double[][] byRows(int rows, ToDoubleBiFunction<Integer, Integer> entry) {
+        double[][] matrix = new double[rows][steps()];
+        for (int s = 0; s < rows; s++) {
+            for (int t = 0; t < steps(); t++) {
+                matrix[s][t] = entry.applyAsDouble(s, t);
+            }
+        }
+        return matrix;
+    }
 }

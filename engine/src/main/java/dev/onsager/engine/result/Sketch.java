@@ -12,4 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param tracks each scalar series
  * @param failure the overflow or NaN before which the series end; null if they are whole
  */
-public record Sketch(long particles, double seconds, Map<String, double[]> tracks, @Nullable String failure) {}
+public record Sketch(
+        long particles,
+        double seconds,
+        Map<String, double[]> tracks,
+        @Nullable String failure) {}

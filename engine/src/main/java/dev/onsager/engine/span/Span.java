@@ -104,14 +104,14 @@ public final class Span {
     }
 
     /** Forgets all directions but the first few. No queued vector may lie along the others. */
-public void keepFirst(int rank) {
-    rows.basis().truncate(Math.min(rank, dropMatchedSpares()));
-    anchors.forEach(Anchor::drop);
-    absorbed = 0;
-    settled = 0;
-}
+    public void keepFirst(int rank) {
+        rows.basis().truncate(Math.min(rank, dropMatchedSpares()));
+        anchors.forEach(Anchor::drop);
+        absorbed = 0;
+        settled = 0;
+    }
 
-/** Extends the span by some vectors in one pass, and returns their coordinates. */
+    /** Extends the span by some vectors in one pass, and returns their coordinates. */
     public List<Coordinates> absorb(List<Column> vectors) {
         return append(vectors, _ -> 0, 0);
     }

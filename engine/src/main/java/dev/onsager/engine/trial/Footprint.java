@@ -32,8 +32,8 @@ public record Footprint(Plan plan, TermUses terms, int processes, Storage storag
     /** Nanoseconds to generate a stored entry and to read it, fitted to the benchmarks' storage grid. */
     private static final double GENERATE = 0.6, READ = 0.1;
 
-/** Nanoseconds to queue one operation. */
-private static final double STEP = 1000;
+    /** Nanoseconds to queue one operation. */
+    private static final double STEP = 1000;
 
     /**
      * A lazy matrix's k products take k² times: a constant, this for each row and column, and this for each product.
@@ -43,12 +43,13 @@ private static final double STEP = 1000;
     /** The fastest allowed way that fits in {@code limit} bytes. */
     public static Footprint choose(Plan plan, int processes, Storage requested, long limit) {
         boolean mayBeLazy = plan.productCount() <= Graph.MAX_REMEMBERED;
-if (requested == Storage.LAZY && !mayBeLazy) {
-    throw new InvalidProgramException("a lazy matrix remembers every product, and may have up to " + Graph.MAX_REMEMBERED + "; use a stored one, or fewer steps");
-}
-TermUses terms = new TermUses(plan);
-boolean lazyIsFaster = mayBeLazy && nanoseconds(plan, processes, true) < nanoseconds(plan, processes, false);
-Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
+        if (requested == Storage.LAZY && !mayBeLazy) {
+            throw new InvalidProgramException("a lazy matrix remembers every product, and may have up to "
+                    + Graph.MAX_REMEMBERED + "; use a stored one, or fewer steps");
+        }
+        TermUses terms = new TermUses(plan);
+        boolean lazyIsFaster = mayBeLazy && nanoseconds(plan, processes, true) < nanoseconds(plan, processes, false);
+        Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {
             wanted = new Footprint(plan, terms, processes, Storage.STORED, 0).bytes() <= limit
                     ? Storage.STORED
@@ -78,7 +79,11 @@ Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requ
         for (Space space : plan.spaces()) {
             // Results are formed while earlier vectors are still held, and so are a dense product's operands.
             long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));
-            bytes += (double) layout(space).bytes(space.mostLive(processes) + passing + (anyDense && processes == 1 ? terms.mostHeld(space) : 0) + space.solverColumns());
+            bytes += (double) layout(space)
+                    .bytes(space.mostLive(processes)
+                            + passing
+                            + (anyDense && processes == 1 ? terms.mostHeld(space) : 0)
+                            + space.solverColumns());
         }
         return (long) bytes;
     }
@@ -138,27 +143,32 @@ Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requ
     }
 
     /** A rough time of one trial on two cores, whichever way is asked for. */
-public double seconds() {
-    double rowWork = plan.steps().stream().mapToDouble(step -> STEP + READ * (double) step.node().length()).sum();
-    return (rowWork + Math.min(nanoseconds(plan, processes, true), nanoseconds(plan, processes, false))) / 1e9;
-}
-
-/** Depends on the program alone, so that the same seed gives the same sample on any machine. */
-private static double nanoseconds(Plan plan, int processes, boolean lazy) {
-    double time = 0;
-    for (Direction direction : plan.products().keySet()) {
-        double k = (double) products(plan, direction);
-        if (lazy && direction.matrix().given() == null) {
-            // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
-            time += k * k / processes * (LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k);
-        } else {
-            time += direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
-        }
+    public double seconds() {
+        double rowWork = plan.steps().stream()
+                .mapToDouble(step -> STEP + READ * (double) step.node().length())
+                .sum();
+        return (rowWork + Math.min(nanoseconds(plan, processes, true), nanoseconds(plan, processes, false))) / 1e9;
     }
-    return time;
-}
 
-private static long products(Plan plan, Direction direction) {
+    /** Depends on the program alone, so that the same seed gives the same sample on any machine. */
+    private static double nanoseconds(Plan plan, int processes, boolean lazy) {
+        double time = 0;
+        for (Direction direction : plan.products().keySet()) {
+            double k = (double) products(plan, direction);
+            if (lazy && direction.matrix().given() == null) {
+                // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
+                time += k
+                        * k
+                        / processes
+                        * (LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k);
+            } else {
+                time += direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
+            }
+        }
+        return time;
+    }
+
+    private static long products(Plan plan, Direction direction) {
         long products = 0;
         for (Node node : plan.products(direction)) {
             products += node.operation() instanceof Operation.Saddle saddle

@@ -69,9 +69,9 @@ public final class Simulation implements Interpretation {
     private final Map<Direction, Coupling> couplings = new LinkedHashMap<>();
 
     /** The method's operands that later Onsager terms read, if they go into no span. */
-private final Map<Node, Column> held = new HashMap<>();
+    private final Map<Node, Column> held = new HashMap<>();
 
-/** Otherwise, the coordinates of them all; 0 for those of saddle updates. */
+    /** Otherwise, the coordinates of them all; 0 for those of saddle updates. */
     private final Map<Direction, CoordinateList> operands = new HashMap<>();
 
     public Simulation(
@@ -108,7 +108,8 @@ private final Map<Node, Column> held = new HashMap<>();
     }
 
     @Override
-    public Column draw(Node node, Operation.Draw draw) { long length = node.length();
+    public Column draw(Node node, Operation.Draw draw) {
+        long length = node.length();
         RandomStream stream = streams.of(Purpose.DRAW, 0, draw.stream());
         return draw.law() == Law.NORMAL
                 ? rows(length).generate(stream::normals)
@@ -127,17 +128,17 @@ private final Map<Node, Column> held = new HashMap<>();
 
     @Override
     public List<Column[]> products(List<Node> nodes, List<Column[]> batch, ToDoubleFunction<Node> scalars) {
-    Direction direction = Objects.requireNonNull(Plan.direction(nodes.getFirst()));
-    Multiplier matrix = multiplier(direction.matrix());
-    Footprint footprint = setting.footprint();
-    boolean lazy = footprint.isLazy(direction.matrix()), inSpan = footprint.needsCoordinates(direction);
-    int first = plan.place(nodes.getFirst()), count = batch.size();
-List<Column> columns =
+        Direction direction = Objects.requireNonNull(Plan.direction(nodes.getFirst()));
+        Multiplier matrix = multiplier(direction.matrix());
+        Footprint footprint = setting.footprint();
+        boolean lazy = footprint.isLazy(direction.matrix()), inSpan = footprint.needsCoordinates(direction);
+        int first = plan.place(nodes.getFirst()), count = batch.size();
+        List<Column> columns =
                 lazy ? List.of() : batch.stream().map(f -> f[0].retain()).toList();
         try (var _ = pad.scope()) {
             List<Coordinates[]> f = inSpan ? span(direction.columns()).absorbOperands(batch) : hold(nodes, batch);
-f.forEach(operand -> operands(direction).add(operand[0]));
-// The method's operands and the coupling's new directions share one pass over the matrix.
+            f.forEach(operand -> operands(direction).add(operand[0]));
+            // The method's operands and the coupling's new directions share one pass over the matrix.
             List<Coordinates> vectors =
                     new ArrayList<>(lazy ? f.stream().map(operand -> operand[0]).toList() : List.of());
             for (int i = 0; processes() == 2 && i < count; i++) {
@@ -147,21 +148,22 @@ f.forEach(operand -> operands(direction).add(operand[0]));
 
             Span results = span(direction.rows());
             List<Coordinates> found = products.ofCoordinates();
-Column[][] values = new Column[count][processes()];
-for (int i = 0; i < count; i++) {
-    OnsagerTerm term = onsagerTerm(direction, nodes.get(i), scalars);
-    Coordinates onsager = inSpan ? operands(direction.opposite()).times(term.dense(pad)) : pad.zeros(0);
-    if (lazy) {
-        values[i][0] = results.realise(found.get(i).minus(onsager));
-    } else {
-        Column product = products.ofColumns().get(i);
-        values[i][0] = inSpan ? subtract(product, onsager) : subtractHeld(product, direction, term);
-    }
-    if (processes() == 2) {
-        values[i][1] = results.realise(comparison(direction, first + i, found.get(found.size() - count + i)));
-    }
-}
-return List.of(values);
+            Column[][] values = new Column[count][processes()];
+            for (int i = 0; i < count; i++) {
+                OnsagerTerm term = onsagerTerm(direction, nodes.get(i), scalars);
+                Coordinates onsager = inSpan ? operands(direction.opposite()).times(term.dense(pad)) : pad.zeros(0);
+                if (lazy) {
+                    values[i][0] = results.realise(found.get(i).minus(onsager));
+                } else {
+                    Column product = products.ofColumns().get(i);
+                    values[i][0] = inSpan ? subtract(product, onsager) : subtractHeld(product, direction, term);
+                }
+                if (processes() == 2) {
+                    values[i][1] =
+                            results.realise(comparison(direction, first + i, found.get(found.size() - count + i)));
+                }
+            }
+            return List.of(values);
         }
     }
 
@@ -184,45 +186,48 @@ return List.of(values);
     }
 
     /** Keeps an operand with one reference for each Onsager term that will read it. */
-private List<Coordinates[]> hold(List<Node> nodes, List<Column[]> batch) {
-    for (int i = 0; i < nodes.size(); i++) {
-        Column operand = batch.get(i)[0];
-        for (int reader = 0; reader < setting.footprint().terms().readers(nodes.get(i)); reader++) {
-            held.put(nodes.get(i), operand.retain());
+    private List<Coordinates[]> hold(List<Node> nodes, List<Column[]> batch) {
+        for (int i = 0; i < nodes.size(); i++) {
+            Column operand = batch.get(i)[0];
+            for (int reader = 0; reader < setting.footprint().terms().readers(nodes.get(i)); reader++) {
+                held.put(nodes.get(i), operand.retain());
+            }
+            operand.release();
         }
-        operand.release();
+        return List.of();
     }
-    return List.of();
-}
 
-private OnsagerTerm onsagerTerm(Direction direction, Node product, ToDoubleFunction<Node> scalars) {
-    int[] places = setting.footprint().terms().places(product);
-    Operation.Measured measured = plan.measured(product);
-    double[] coefficients = new double[places.length];
-    Arrays.setAll(coefficients, i -> measured == null
-            ? evolution(setting.own(), direction).b(places[i], plan.place(product))
-            : scalars.applyAsDouble(measured.coefficients().get(i)));
-    return new OnsagerTerm(places, coefficients);
-}
-
-private Column subtractHeld(Column product, Direction direction, OnsagerTerm term) {
-    if (term.places().length == 0) {
-        return product;
+    private OnsagerTerm onsagerTerm(Direction direction, Node product, ToDoubleFunction<Node> scalars) {
+        int[] places = setting.footprint().terms().places(product);
+        Operation.Measured measured = plan.measured(product);
+        double[] coefficients = new double[places.length];
+        Arrays.setAll(
+                coefficients,
+                i -> measured == null
+                        ? evolution(setting.own(), direction).b(places[i], plan.place(product))
+                        : scalars.applyAsDouble(measured.coefficients().get(i)));
+        return new OnsagerTerm(places, coefficients);
     }
-    Column[] terms = new Column[term.places().length + 1];
-    double[] weights = new double[terms.length];
-    terms[0] = product;
-    weights[0] = 1;
-    for (int i = 1; i < terms.length; i++) {
-        terms[i] = Objects.requireNonNull(held.get(plan.products(direction.opposite()).get(term.places()[i - 1])));
-        weights[i] = -term.coefficients()[i - 1];
-    }
-    Column result = product.rows().combine(0, terms, weights);
-    Arrays.stream(terms).forEach(Column::release);
-    return result;
-}
 
-private Column subtract(Column product, Coordinates term) {
+    private Column subtractHeld(Column product, Direction direction, OnsagerTerm term) {
+        if (term.places().length == 0) {
+            return product;
+        }
+        Column[] terms = new Column[term.places().length + 1];
+        double[] weights = new double[terms.length];
+        terms[0] = product;
+        weights[0] = 1;
+        for (int i = 1; i < terms.length; i++) {
+            terms[i] = Objects.requireNonNull(
+                    held.get(plan.products(direction.opposite()).get(term.places()[i - 1])));
+            weights[i] = -term.coefficients()[i - 1];
+        }
+        Column result = product.rows().combine(0, terms, weights);
+        Arrays.stream(terms).forEach(Column::release);
+        return result;
+    }
+
+    private Column subtract(Column product, Coordinates term) {
         if (term.size() == 0) {
             return product;
         }

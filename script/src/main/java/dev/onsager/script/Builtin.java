@@ -32,7 +32,7 @@ enum Builtin {
     SORT("x"),
     OUTER("u v"),
     DEBIASED("matrix f measured", 1),
-    ARGMIN("matrix loss penalty", 1),
+    ARGMIN("matrix loss penalty intercept", 2),
     TRACK("name value"),
     LEN("x"),
     RANGE("start stop step", 2),

@@ -1,6 +1,7 @@
 package dev.onsager.script;
 
 import dev.onsager.engine.program.Expr;
+import dev.onsager.engine.program.Fit;
 import dev.onsager.engine.program.Functions;
 import dev.onsager.engine.program.Operator;
 import dev.onsager.engine.program.ProgramBuilder;
@@ -66,12 +67,8 @@ final class Library {
                 Expr operand = trace.numeric(what, arguments[1]);
                 yield isSet("measured", last) ? matrix.debiasedByMeasurement(operand) : matrix.debiased(operand);
             }
-            case ARGMIN ->
-                matrix(function, first)
-                        .argmin(
-                                callback("the loss", arguments[1]),
-                                last instanceof None ? _ -> program.constant(0) : callback("the penalty", last));
-            case TRACK -> {
+            case ARGMIN -> argmin(matrix(function, first), arguments[1], arguments[2], isSet("intercept", last));
+case TRACK -> {
                 program.track(string("a track's name", first), trace.numeric("a tracked value", last));
                 yield None.NONE;
             }
@@ -86,7 +83,17 @@ final class Library {
         };
     }
 
-    private Operator gaussian(Object rows, Object columns) {
+    private Object argmin(Operator matrix, Object loss, Object penalty, boolean intercept) {
+    UnaryOperator<Expr> ofRows = callback("the loss", loss);
+    UnaryOperator<Expr> ofColumns = penalty instanceof None ? _ -> program.constant(0) : callback("the penalty", penalty);
+    if (!intercept) {
+        return matrix.argmin(ofRows, ofColumns);
+    }
+    Fit fit = matrix.argminWithIntercept(ofRows, ofColumns);
+    return new Sequence(List.of(fit.weights(), fit.intercept()), false);
+}
+
+private Operator gaussian(Object rows, Object columns) {
         if ((rows instanceof String) != (columns instanceof None)) {
             throw trace.mistake("gaussian takes two lengths, as in gaussian(n, d), or the name of a file");
         }

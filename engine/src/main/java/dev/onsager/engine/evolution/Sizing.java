@@ -207,7 +207,7 @@ record Sizing(
                         case DIVIDE -> degrees[node.input(1).id()] == 0 ? most : nonlinear;
                         default -> most == 0 ? 0 : nonlinear;
                     };
-                case Operation.Loaded _, Operation.Whole _, Operation.Saddle _ -> nonlinear;
+                case Operation.Loaded _, Operation.Whole _, Operation.Saddle _, Operation.Resolvent _ -> nonlinear;
                 default -> 0;
             };
             if (node.operation() instanceof Operation.Saddle saddle) {

@@ -2,7 +2,6 @@ package dev.onsager.engine.exec;
 
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
-import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Step;
 import dev.onsager.engine.rows.Column;
@@ -10,9 +9,8 @@ import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Replicas;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
+import dev.onsager.engine.saddle.CentredSide;
 import dev.onsager.engine.saddle.ConvexSide;
-import dev.onsager.engine.saddle.CustomSide;
-import dev.onsager.engine.saddle.FormulaSide;
 import dev.onsager.engine.saddle.Unsolvable;
 import dev.onsager.engine.span.NotFinite;
 import dev.onsager.kernels.PivotException;
@@ -35,6 +33,7 @@ public final class Executor {
     private final Interpretation interpretation;
     private final Frame[] frames;
     private final Map<Node, Column> duals = new HashMap<>();
+private final Map<Node, Double> intercepts = new HashMap<>();
 
     /** For each tracked vector, its squared norm, or with two processes their squared distance. */
     private final Map<Node, Dot> trackedSquares = new HashMap<>();
@@ -155,6 +154,7 @@ public final class Executor {
         switch (node.operation()) {
             case Operation.Product _ -> multiply(step);
             case Operation.Track _ -> track(node);
+case Operation.Intercept _ -> frames[0].set(node, Objects.requireNonNull(intercepts.get(node.input(0))));
             case Operation.Mean _ -> Arrays.stream(frames).forEach(frame -> frame.queueMean(node));
             default -> {
                 for (int process = 0; node.isVector() && process < frames.length; process++) {
@@ -201,19 +201,36 @@ public final class Executor {
                 Replicas.apply(
                         node.length(), node.inputs().stream().map(frame::vector).toList(), whole.function());
             case Operation.Saddle saddle -> saddle(node, saddle, frame);
-            case Operation.Dual _ -> Objects.requireNonNull(duals.remove(node.input(0)));
+            case Operation.Resolvent resolvent -> resolve(node, resolvent, frame);
+case Operation.Dual _ -> Objects.requireNonNull(duals.remove(node.input(0)));
             default -> frame.entrywise(step);
         };
     }
 
-    private Column saddle(Node node, Operation.Saddle saddle, Frame frame) {
-        // No pass may run inside a formula's loop, so its scalars are computed now.
-        node.inputs().stream().filter(input -> !input.isVector()).forEach(frame::scalar);
-        try (ConvexSide rowSide = side(saddle.rowSide(), saddle.direction().rows(), true, frame);
-                ConvexSide columnSide =
-                        side(saddle.columnSide(), saddle.direction().columns(), false, frame)) {
-            Column[] solution = interpretation.saddle(node, saddle.direction(), rowSide, columnSide);
-            if (plan.nodesOf(Operation.Dual.class).stream()
+    private Column resolve(Node node, Operation.Resolvent resolvent, Frame frame) {
+    try (ConvexSide side = Sides.bind(plan, frame, resolvent.side(), resolvent.ofLoss(), interpretation.rows(node.length()), node.length())) {
+        Column solution = side.resolve(frame.vector(node.input(0)), resolvent.weight(), 0);
+        noteIntercept(node, side);
+        return solution;
+    }
+}
+
+private void noteIntercept(Node node, ConvexSide side) {
+    if (side instanceof CentredSide centred) {
+        intercepts.put(node, centred.intercept());
+    }
+}
+
+private Column saddle(Node node, Operation.Saddle saddle, Frame frame) {
+    long rows = saddle.direction().rows(), columns = saddle.direction().columns();
+    
+    try (ConvexSide rowSide = Sides.bind(plan, frame, saddle.rowSide(), true, interpretation.rows(rows), rows);
+         ConvexSide columnSide = Sides.bind(plan, frame, saddle.columnSide(), false, interpretation.rows(columns), columns)) {
+    rowSide.requireConvex();
+    columnSide.requireConvex();
+    Column[] solution = interpretation.saddle(node, saddle.direction(), rowSide, columnSide);
+    noteIntercept(node, rowSide);
+if (plan.nodesOf(Operation.Dual.class).stream()
                     .anyMatch(dual -> dual.input(0).equals(node))) {
                 duals.put(node, solution[0]);
             } else {
@@ -221,39 +238,6 @@ public final class Executor {
             }
             return solution[1];
         }
-    }
-
-    private ConvexSide side(Side side, long length, boolean conjugate, Frame frame) {
-        Rows rows = interpretation.rows(length);
-        return switch (side) {
-            case Side.Custom custom ->
-                new CustomSide(
-                        rows,
-                        length,
-                        custom,
-                        custom.captured().stream().map(frame::vector).toList());
-            case Side.Formula formula ->
-                new FormulaSide(rows, formula, conjugate, new FormulaSide.Evaluator() {
-                    @Override
-                    public Column value(Node captured) {
-                        return frame.column(captured, rows);
-                    }
-
-                    @Override
-                    public Column[] at(Column point, List<Node> roots) {
-                        frame.set(formula.variable(), point.retain());
-                        List<Step> steps = plan.steps(formula, roots);
-                        for (Step step : steps) {
-                            frame.set(step.node(), frame.entrywise(step));
-                            step.frees().forEach(frame::free);
-                        }
-                        Column[] values = roots.stream().map(this::value).toArray(Column[]::new);
-                        steps.stream().map(Step::node).filter(roots::contains).forEach(frame::free);
-                        frame.free(formula.variable());
-                        return values;
-                    }
-                });
-        };
     }
 
     private void track(Node track) {

@@ -42,7 +42,9 @@ final class Frame {
         vectors[node.id()] = column;
     }
 
-    /** Releases a vector, if it is there. */
+    void set(Node scalar, double value) { scalars[scalar.id()] = value; known[scalar.id()] = true; }
+
+/** Releases a vector, if it is there. */
     void free(Node node) {
         if (vectors[node.id()] != null) {
             vector(node).release();

@@ -33,7 +33,7 @@ public final class Calculus {
         return result.isVector() ? result : graph.spread(result, at.length());
     }
 
-    public static Side.Formula formula(Graph graph, String name, UnaryOperator<Node> function, long length) {
+    public static Side.Formula formula(Graph graph, String name, UnaryOperator<Node> function, long length, boolean intercept) {
         Calculus calculus = new Calculus(graph, length, false);
         Node slope = calculus.differentiate(calculus.continuous(name, function));
         Node curvature = calculus.differentiate(slope);
@@ -47,7 +47,7 @@ public final class Calculus {
         captured.removeIf(node -> node.equals(calculus.variable)
                 || !dependents(node, calculus.variable).isEmpty());
         return new Side.Formula(
-                name, calculus.variable, slope, curvature, kinks, corners.isEmpty(), List.copyOf(captured));
+                name, calculus.variable, slope, curvature, kinks, corners.isEmpty(), List.copyOf(captured), intercept);
     }
 
     /** The nodes between a variable, left out, and a root, in the order written. */

@@ -202,7 +202,9 @@ public final class Graph {
                 ((Operation.Saddle) saddle.operation()).direction().rows());
     }
 
-    public void track(String name, Node value) {
+    public Node intercept(Node solution) { return add(new Operation.Intercept(), List.of(solution), 0); }
+
+public void track(String name, Node value) {
         List<Node> series = tracks.computeIfAbsent(name, _ -> new ArrayList<>());
         if (name.isBlank()) {
             throw mistake("a track needs a name");

@@ -99,7 +99,8 @@ public final class Node {
             case Operation.Whole whole -> whole.name();
             case Operation.Track track -> "track " + track.name();
             case Operation.Mean _ -> "mean";
-            case Operation.Saddle _, Operation.Dual _ -> "argmin";
+            case Operation.Saddle _, Operation.Dual _, Operation.Resolvent _ -> "argmin";
+case Operation.Intercept _ -> "the intercept";
             default -> "a value";
         };
     }

@@ -27,7 +27,7 @@ public sealed interface Operation {
 
     record Whole(String name, BiConsumer<List<MemorySegment>, MemorySegment> function) implements Operation {}
 
-    /** @param measured how the run measures the Onsager term; null unless it does */
+    /** {@code measured} is null unless the run measures the Onsager term. */
     record Product(
             Direction direction, boolean debiased, @Nullable Measured measured) implements Operation {}
 
@@ -44,6 +44,12 @@ public sealed interface Operation {
     /** The u of the saddle update that is its input. */
     record Dual() implements Operation {}
 
-    /** Appends its input to a series, at place {@code position}. */
+    /** The scalar intercept that its input, a saddle update or a resolvent, has fitted. */
+record Intercept() implements Operation {}
+
+/** The x with ∇φ(x) + weight·x = m. Its inputs are m, and what the side captures. */
+record Resolvent(Side side, boolean ofLoss, double weight) implements Operation {}
+
+/** Appends its input to a series, at place {@code position}. */
     record Track(String name, int position) implements Operation {}
 }

@@ -2,6 +2,7 @@ package dev.onsager.engine.matrix;
 
 import dev.onsager.kernels.CoordinateList;
 import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.Matrix;
 import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;
@@ -27,7 +28,10 @@ public interface Ensemble {
             return false;
         }
 
-        /** An entry, if the matrix is in memory. */
+        /** Writes the upper triangle of XᵀDX, for an ensemble that saddle updates take. */
+default void gram(boolean transposed, MemorySegment weights, Matrix out) { throw new UnsupportedOperationException(); }
+
+/** An entry, if the matrix is in memory. */
         double get(long row, long column);
     }
 

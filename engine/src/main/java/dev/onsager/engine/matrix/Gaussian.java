@@ -7,6 +7,7 @@ import dev.onsager.kernels.Gemv;
 import dev.onsager.kernels.Matrix;
 import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Rectangular;
+import dev.onsager.kernels.WeightedGram;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -63,7 +64,11 @@ public record Gaussian() implements Ensemble {
             }
 
             @Override
-            public double get(long i, long j) {
+public void gram(boolean transposed, MemorySegment weights, Matrix out) {
+    WeightedGram.upper(workers, matrix.scale() * matrix.scale(), held, transposed == holdsTranspose, weights, out);
+}
+
+@Override public double get(long i, long j) {
                 return matrix.scale() * (holdsTranspose ? ((Matrix) held).get(j, i) : ((Matrix) held).get(i, j));
             }
         };

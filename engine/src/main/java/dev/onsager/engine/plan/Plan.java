@@ -283,11 +283,10 @@ public final class Plan {
                 note(saddle.rowSide(), space(saddle.direction().rows()));
                 note(saddle.columnSide(), space(saddle.direction().columns()));
             }
-            default -> {}
-        }
-    }
+            case Operation.Resolvent resolvent -> note(resolvent.side(), space(node.length()));
+default -> {} } }
 
-    private void note(Direction direction, Node node) {
+private void note(Direction direction, Node node) {
         Direction forward = new Direction(direction.matrix(), false);
         products.computeIfAbsent(forward, _ -> new ArrayList<>());
         products.computeIfAbsent(forward.opposite(), _ -> new ArrayList<>());

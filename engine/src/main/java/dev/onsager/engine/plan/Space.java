@@ -54,6 +54,6 @@ public final class Space {
 
     /** The vectors that a solver holds, if a saddle update has a side here. */
     public int solverColumns() {
-        return solved ? 10 : 0;
+        return solved ? 14 : 0;
     }
 }

@@ -14,7 +14,10 @@ public interface ConvexSide extends AutoCloseable {
      */
     Column resolve(Column m, double weight, int series);
 
-    /** Forgets the last solutions, which are no start once they have overflowed. */
+    /** Throws {@link Unsolvable} if a test finds that it is not. */
+default void requireConvex() {}
+
+/** Forgets the last solutions, which are no start once they have overflowed. */
     default void restart() {}
 
     @Override

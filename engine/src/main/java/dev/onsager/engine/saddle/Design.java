@@ -5,7 +5,9 @@ import dev.onsager.engine.matrix.Multiplier;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
+import dev.onsager.engine.rows.Workspace;
 import dev.onsager.kernels.RandomStream;
+import org.jspecify.annotations.Nullable;
 
 /** The real matrix X of a saddle update, as its solvers use it. */
 final class Design {
@@ -18,7 +20,10 @@ final class Design {
     private final Direction direction;
     private final double norm;
 
-    Design(Multiplier matrix, Direction direction, Rows columns) {
+    /** Null on a lazy or a wide matrix. */
+final @Nullable Hessian hessian;
+
+Design(Multiplier matrix, Direction direction, Rows columns, Workspace workspace) { hessian = Hessian.of(matrix, direction, workspace);
         this.matrix = matrix;
         this.direction = direction;
         norm = direction.matrix().given() != null

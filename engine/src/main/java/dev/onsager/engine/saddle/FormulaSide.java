@@ -14,7 +14,7 @@ import java.util.List;
  * A loss or a penalty, with its resolvent derived from its slope g. Both come down to a·s + b·g(s) = m: for the penalty
  * (a, b) = (σ, 1) and the answer is s; for the loss, whose conjugate is φ, (a, b) = (1, τ) and the answer is g(s).
  */
-public final class FormulaSide implements ConvexSide {
+public final class FormulaSide implements ConvexSide, Smooth {
     /** After a Newton step this small, the error is its square. Next to a kink it is the step itself. */
     private static final double SMOOTH_TOLERANCE = 1e-6, KINK_TOLERANCE = 1e-14;
 
@@ -47,14 +47,15 @@ public final class FormulaSide implements ConvexSide {
         this.formula = formula;
         this.conjugate = conjugate;
         this.evaluator = evaluator;
-        Convexity.require(rows, formula.name(), this::derivatives);
+        
         try (var zero = new ColumnVariable(rows.constant(0))) {
             formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink), zero.get(), 16 * Math.ulp(1.0))));
         }
     }
 
-    @Override
-    public Rows rows() {
+    @Override public void requireConvex() { Convexity.require(rows, formula.name(), this::derivatives); }
+
+@Override public Rows rows() {
         return rows;
     }
 
@@ -66,12 +67,11 @@ public final class FormulaSide implements ConvexSide {
         return formula.quadratic();
     }
 
-    Column slope(Column point) {
+    @Override public Column slope(Column point) {
         return evaluator.at(point, List.of(formula.slope()))[0];
     }
 
-    /** The slope and the curvature. */
-    Column[] derivatives(Column point) {
+    @Override public Column[] derivatives(Column point) {
         return evaluator.at(point, List.of(formula.slope(), formula.curvature()));
     }
 
@@ -82,11 +82,33 @@ public final class FormulaSide implements ConvexSide {
         }
         double a = conjugate ? 1 : weight;
         double b = conjugate ? weight : 1;
-        return quadratic() ? closedForm(m, a, b) : byNewton(m, a, b, starts[series]);
+        return quadratic() ? closedForm(m, a, b) : byNewton(m, a, b, starts[series], conjugate);
     }
 
-    @Override
-    public void restart() {
+    /** The slope of Moreau's envelope, which rounds each kink off over a width of {@code weight} times its jump. */
+Column envelopeSlope(Column m, double weight) {
+    return byNewton(m, 1, weight, starts[0], true);
+}
+
+/** Its curvature where that was last asked for: 1/weight on a kink, and elsewhere h/(1 + weight·h). */
+Column envelopeCurvature(Column m, Column slope, double weight) {
+    Column s = starts[0].get();
+    try (var size = new ColumnVariable(rows.apply(Entrywise.ABS, m));
+            var onKink = new ColumnVariable();
+            var other = new ColumnVariable()) {
+        Kink around = kinkAt(s.retain(), size.get(), 4 * KINK_TOLERANCE);
+        onKink.set(rows.sum(1, around.right, -1, around.left));
+        onKink.set(rows.apply(Entrywise.LESS, other.set(rows.affine(0, ROOM, other.set(rows.apply(Entrywise.ABS, slope)))), onKink.get()));
+        around.release();
+        Column[] here = derivatives(s);
+        here[0].release();
+        size.set(here[1]);
+        size.set(rows.apply(Entrywise.DIVIDE, size.get(), other.set(rows.affine(1, weight, size.get()))));
+        return rows.apply(Entrywise.WHERE, onKink.get(), other.set(rows.constant(1 / weight)), size.get());
+    }
+}
+
+@Override public void restart() {
         for (ColumnVariable start : starts) {
             start.close();
         }
@@ -135,7 +157,7 @@ public final class FormulaSide implements ConvexSide {
         }
     }
 
-    private Column byNewton(Column m, double a, double b, ColumnVariable start) {
+    private Column byNewton(Column m, double a, double b, ColumnVariable start, boolean givesSlope) {
         try (var low = new ColumnVariable(rows.constant(Double.NEGATIVE_INFINITY));
                 var high = new ColumnVariable(rows.constant(Double.POSITIVE_INFINITY));
                 var slope = new ColumnVariable(rows.constant(0))) {
@@ -151,8 +173,7 @@ public final class FormulaSide implements ConvexSide {
             Column s = start.get();
             Column[] state = {s, low.get(), high.get(), slope.get()};
             rows.solve(a, b, smooth() ? SMOOTH_TOLERANCE : KINK_TOLERANCE, m, state, () -> derivatives(s));
-            if (!conjugate) {
-                return s.retain();
+            if (!givesSlope) { return s.retain();
             }
             return smooth() ? slope.get().retain() : subgradient(s, m, b);
         }

@@ -1,5 +1,6 @@
 package dev.onsager.engine.saddle;
 
+import static dev.onsager.engine.saddle.SaddleSolver.distance;
 import static dev.onsager.engine.saddle.SaddleSolver.norm;
 
 import dev.onsager.engine.rows.Column;
@@ -36,13 +37,18 @@ final class PrimalDual {
     }
 
     void solve(ColumnVariable u, ColumnVariable v) {
-        for (int done = 0; done < MAX_STEPS; ) {
-            try (var uAnchor = new ColumnVariable(u.get().retain());
+    if (!solveWithin(MAX_STEPS, u, v)) {
+        throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " primal–dual steps");
+    }
+}
+
+/** Tells whether it converged in about so many steps. */
+boolean solveWithin(int mostSteps, ColumnVariable u, ColumnVariable v) {
+for (int done = 0; done < mostSteps; ) {
+try (var uAnchor = new ColumnVariable(u.get().retain());
                     var vAnchor = new ColumnVariable(v.get().retain())) {
                 int steps = epoch(u, v, uAnchor.get(), vAnchor.get(), Math.max(10, (int) (RESTART * done)));
-                if (steps < 0) {
-                    return;
-                }
+                if (steps < 0) { return true; }
                 done += steps;
                 double ratio = distance(u.get(), uAnchor.get()) / distance(v.get(), vAnchor.get());
                 // A side that has not moved at all is far out of scale.
@@ -50,10 +56,7 @@ final class PrimalDual {
                         ? balance
                         : Math.sqrt(balance
                                 * (ratio == 0 ? balance / 1e4 : Double.isInfinite(ratio) ? balance * 1e4 : ratio));
-            }
-        }
-        throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " primal–dual steps");
-    }
+            } } return false; }
 
     /** Leaves the last step's result in u and v, and returns the number of steps; −1 once converged. */
     private int epoch(ColumnVariable u, ColumnVariable v, Column uAnchor, Column vAnchor, int limit) {
@@ -104,9 +107,4 @@ final class PrimalDual {
         return Math.hypot(ofU / Math.sqrt(balance), ofV * Math.sqrt(balance));
     }
 
-    private static double distance(Column a, Column b) {
-        try (var difference = new ColumnVariable(a.rows().sum(1, a, -1, b))) {
-            return norm(difference.get());
-        }
     }
-}

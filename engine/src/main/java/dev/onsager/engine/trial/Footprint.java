@@ -12,10 +12,12 @@ import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.MemoryShortage;
+import dev.onsager.engine.saddle.Hessian;
 import dev.onsager.engine.span.Span;
 import dev.onsager.kernels.GrowingQr;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * How a trial holds its matrices, and the memory that takes.
@@ -32,7 +34,10 @@ public record Footprint(Plan plan, TermUses terms, int processes, Storage storag
     /** Nanoseconds to generate a stored entry and to read it, fitted to the benchmarks' storage grid. */
     private static final double GENERATE = 0.6, READ = 0.1;
 
-    /** Nanoseconds to queue one operation. */
+    /** A hard solve can factor a stored matrix and not a lazy one, so the lazy one must save these nanoseconds. */
+private static final double HARD_SOLVE = 2e7;
+
+/** Nanoseconds to queue one operation. */
     private static final double STEP = 1000;
 
     /**
@@ -48,7 +53,7 @@ public record Footprint(Plan plan, TermUses terms, int processes, Storage storag
                     + Graph.MAX_REMEMBERED + "; use a stored one, or fewer steps");
         }
         TermUses terms = new TermUses(plan);
-        boolean lazyIsFaster = mayBeLazy && nanoseconds(plan, processes, true) < nanoseconds(plan, processes, false);
+        boolean lazyIsFaster = mayBeLazy && nanoseconds(plan, processes, true) + (plan.nodesOf(Operation.Saddle.class).isEmpty() ? 0 : HARD_SOLVE) < nanoseconds(plan, processes, false);
         Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {
             wanted = new Footprint(plan, terms, processes, Storage.STORED, 0).bytes() <= limit
@@ -75,7 +80,13 @@ public record Footprint(Plan plan, TermUses terms, int processes, Storage storag
                         .mapToDouble(RandomMatrix::storedDoubles)
                         .sum()
                 * Double.BYTES;
-        boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
+        bytes += plan.nodesOf(Operation.Saddle.class).stream()
+    .map(node -> Objects.requireNonNull(Plan.direction(node)))
+    .distinct()
+    .filter(direction -> !isLazy(direction.matrix()))
+    .mapToDouble(Hessian::bytes)
+    .sum();
+boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
         for (Space space : plan.spaces()) {
             // Results are formed while earlier vectors are still held, and so are a dense product's operands.
             long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));

@@ -172,7 +172,7 @@ public final class Simulation implements Interpretation {
         operands(direction).add(pad.zeros(0));
         operands(direction.opposite()).add(pad.zeros(0));
         return solvers.computeIfAbsent(
-                        direction, _ -> new SaddleSolver(multiplier(direction.matrix()), direction, columnSide.rows()))
+                        direction, _ -> new SaddleSolver(multiplier(direction.matrix()), direction, columnSide.rows(), workspace))
                 .solve(rowSide, columnSide);
     }
 

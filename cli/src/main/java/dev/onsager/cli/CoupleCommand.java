@@ -22,7 +22,7 @@ final class CoupleCommand extends RunCommand {
             names = "--compare",
             paramLabel = "NAME=VALUE",
             converter = Arguments.ToSetting.class,
-            description = "Couple to the state evolution at this value of a param, in place of the method's own.")
+            description = "Couple to the comparison process at this value of a param, in place of the method's own.")
     List<Setting> changes = new ArrayList<>();
 
     CoupleCommand() {

@@ -9,10 +9,7 @@ import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.engine.Sigma;
-import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Program;
-import dev.onsager.engine.result.Evolution;
-import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.script.Script;
 import java.io.IOException;
@@ -96,11 +93,10 @@ abstract class RunCommand extends Subcommand {
             Options options = trials.addTo(source.options())
                     .withSigma(sigma ? Sigma.WHOLE : Sigma.AUTO)
                     .withProgress(progress);
-            if (compared != null) {
-                options = options.withComparison(evolution(engine, compared, options));
-            }
+
             try {
-                return outcome(engine.run(run, program, options.withArrays(arrays)), null);
+                return outcome(
+                        engine.run(run, program, options.withCompared(compared).withArrays(arrays)), null);
             } catch (NumericalFailure failure) {
                 Result before = failure.before();
                 if (before == null) {
@@ -109,14 +105,6 @@ abstract class RunCommand extends Subcommand {
                 return outcome(before, failure);
             }
         }
-    }
-
-    private static Map<String, Evolution> evolution(Onsager engine, Program compared, Options options) {
-        Prediction prediction = engine.prediction(compared, options.withSigma(Sigma.WHOLE));
-        if (prediction == null) {
-            throw new InvalidProgramException("--compare needs a state evolution, and this program has none");
-        }
-        return prediction.evolution();
     }
 
     private Outcome outcome(Result result, @Nullable NumericalFailure failure) {

@@ -39,6 +39,7 @@ final class Experiment {
     private final Options options;
     private final @Nullable StateEvolution evolution;
     private final @Nullable Trials trials;
+    private final @Nullable Comparison comparison;
 
     Experiment(JobRunner runner, Run run, Program program, Plan plan, Options options) {
         this.runner = runner;
@@ -46,7 +47,8 @@ final class Experiment {
         this.program = program;
         this.plan = plan;
         this.options = options;
-        trials = run == Run.PREDICT ? null : new Trials(runner, plan, run == Run.COUPLE, options);
+        comparison = run == Run.COUPLE ? new Comparison(plan, options.compared()) : null;
+        trials = run == Run.PREDICT ? null : new Trials(runner, plan, comparison, options);
         evolution = plan.predictable() ? stateEvolution(plan.forPrediction()) : null;
     }
 
@@ -78,9 +80,10 @@ final class Experiment {
         estimate();
         String obstacle = obstacle();
         if (obstacle != null) {
-            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null), plan, obstacle);
+            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null, null), plan, obstacle);
         }
-        return predict(plan.forPrediction(), evolution);
+        Prediction own = predict(plan.forPrediction(), evolution);
+        return comparison == null ? own : comparison.complete(own, runner, choices(false));
     }
 
     Sketch sketch() {
@@ -103,7 +106,7 @@ final class Experiment {
             runner.pool().freeIdle();
         }
         long predicted = System.nanoTime();
-        Summary summary = new Summary(runner, run, plan, prediction);
+        Summary summary = new Summary(runner, comparison, plan, prediction);
         for (int done = 0, all = options.trials(); trials != null && done < all; ) {
             int before = done, count = Math.min(summary.tally.groupSize(), all - done);
             DoubleConsumer progress = share -> options.progress().update("trials", (before + share * count) / all);
@@ -114,22 +117,27 @@ final class Experiment {
     }
 
     Result summarise(@Nullable Prediction prediction, Iterable<Trial> done) {
-        Summary summary = new Summary(runner, run, plan, prediction);
+        Summary summary = new Summary(runner, comparison, plan, prediction);
         done.forEach(summary.tally::add);
         return result(summary, new Result.Seconds(0, 0));
     }
 
     private StateEvolution stateEvolution(Plan part) {
-        DoubleConsumer progress = share -> options.progress().update("predict", share);
+
         boolean isLong = part.products().values().stream().anyMatch(products -> products.size() > Sigma.SHORT_RUN);
         boolean forgets = run != Run.COUPLE
                 && options.comparison() == null
                 && (options.sigma() == Sigma.AUTO ? isLong : options.sigma() == Sigma.NEEDED);
-        return new StateEvolution(
-                runner,
-                part,
-                new StateEvolution.Choices(
-                        options.seed(), options.particles(), forgets, options.comparison(), progress));
+        return new StateEvolution(runner, part, choices(forgets));
+    }
+
+    private StateEvolution.Choices choices(boolean forgets) {
+        return new StateEvolution.Choices(
+                options.seed(),
+                options.particles(),
+                forgets,
+                options.comparison(),
+                share -> options.progress().update("predict", share));
     }
 
     private StateEvolution requireEvolution() {
@@ -231,6 +239,7 @@ final class Experiment {
                 known.evolution(),
                 known.responses(),
                 known.couplingNoise(),
-                known.mismatch());
+                known.mismatch(),
+                known.unrolled());
     }
 }

@@ -1,6 +1,8 @@
 package dev.onsager.engine;
 
+import dev.onsager.engine.bounds.Constants;
 import dev.onsager.engine.bounds.FirstOrderForm;
+import dev.onsager.engine.bounds.Followed;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.evolution.Sample;
 import dev.onsager.engine.exec.JobRunner;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Sets trials beside their prediction, and says what a reader should know about the two. */
@@ -37,20 +40,19 @@ final class Summary {
 
     final Tally tally;
     private final JobRunner runner;
-    private final Run run;
+    private final @Nullable Comparison comparison;
     private final Plan plan;
     private final @Nullable Prediction prediction;
-    private final @Nullable FirstOrderForm form;
+
     private final Map<String, CouplingError> coupling = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
 
-    Summary(JobRunner runner, Run run, Plan plan, @Nullable Prediction prediction) {
+    Summary(JobRunner runner, @Nullable Comparison comparison, Plan plan, @Nullable Prediction prediction) {
         this.runner = runner;
-        this.run = run;
+        this.comparison = comparison;
         this.plan = plan;
         this.prediction = prediction;
-        FirstOrderForm found = run == Run.COUPLE ? FirstOrderForm.of(plan) : null;
-        form = found;
+        FirstOrderForm found = comparison == null ? null : comparison.form;
         tally = new Tally(plan, terms -> found == null ? terms : Theorems.squares(found, terms));
     }
 
@@ -72,14 +74,14 @@ final class Summary {
                         track(
                                 name,
                                 prediction == null ? null : prediction.tracks().get(name)));
-            } else if (run == Run.COUPLE) {
+            } else if (comparison != null) {
                 coupling.put(name, couplingError(name, values.getFirst().length()));
             }
         });
         Bounds bounds = null;
-        if (run == Run.COUPLE && prediction != null) {
+        if (comparison != null && prediction != null) {
             noteOnCoupling(prediction);
-            bounds = form == null ? Theorems.none() : bounds(form, prediction, options.lipschitz());
+            bounds = bounds(comparison, prediction, options.lipschitz());
         }
         return new Result(
                 parameters,
@@ -94,9 +96,19 @@ final class Summary {
                 seconds);
     }
 
-    private Bounds bounds(FirstOrderForm program, Prediction predicted, @Nullable Lipschitz given) {
-        Theorems.Constants constants = given == null ? null : new Theorems.Constants(given.f(), given.g(), given.m());
-        return runner.compute(pad -> new Theorems(pad, program, predicted).bounds(tally.boundMeanSquares(), constants));
+    private Bounds bounds(Comparison process, Prediction predicted, @Nullable Lipschitz given) {
+        FirstOrderForm form = process.form;
+        if (form == null) {
+            return Theorems.none();
+        }
+        if (tally.boundSquares().isEmpty()) {
+            return Theorems.none("the trials were stored without the terms of the bounds");
+        }
+        Constants constants =
+                given == null ? null : Constants.uniform(form.products().size(), given.f(), given.g(), given.m());
+        return runner.compute(
+                pad -> new Theorems(new Followed(pad, form, predicted, process.compared), tally.boundSquares())
+                        .bounds(constants, Objects.requireNonNull(coupling.get(form.track()))));
     }
 
     private void noteOnLoaded(RandomMatrix matrix) {
@@ -168,7 +180,19 @@ final class Summary {
                 Arrays.copyOf(error, steps),
                 hasErrors ? Arrays.copyOf(se, steps) : null,
                 error[steps],
-                hasErrors ? se[steps] : null);
+                hasErrors ? se[steps] : null,
+                norms(name, steps));
+    }
+
+    private CouplingError.@Nullable Norms norms(String name, int steps) {
+        Sample squares = tally.squaredNorms(name);
+        if (squares == null) {
+            return null;
+        }
+        double[] ofSteps =
+                Arrays.stream(squares.mean(), 0, steps).map(Math::sqrt).toArray();
+        return new CouplingError.Norms(
+                ofSteps, Math.sqrt(Arrays.stream(squares.mean(), 0, steps).sum()), Math.sqrt(squares.mean()[steps]));
     }
 
     private void noteOnCoupling(Prediction prediction) {
@@ -176,6 +200,17 @@ final class Summary {
                 .mapToDouble(CouplingError::total)
                 .max()
                 .orElse(0);
+        Prediction.Unrolled unrolled = prediction.unrolled();
+        if (unrolled != null) {
+            notes.add(
+                    "In the comparison process, up to "
+                            + Arrays.stream(unrolled.steps()).max().orElse(0)
+                            + " first-order steps stand for each argmin. That the error is then free of the dimension is observed, not proved.");
+            if (unrolled.distance() > VISIBLE * total) {
+                notes.add(
+                        "Those steps converge slowly, or have too few directions on so small a matrix, so part of the coupling error is their distance from the solution.");
+            }
+        }
         if (coupling.isEmpty()) {
             notes.add("No vector is tracked, so there is no coupling error to show: add track(\"x\", x).");
         } else if (prediction.mismatch() == null && total > 0 && prediction.couplingNoise() > VISIBLE * total) {

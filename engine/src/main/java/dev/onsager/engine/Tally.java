@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The running means of a run's trials, in memory that does not grow with their number. Trials are averaged a group at a
@@ -25,7 +26,9 @@ final class Tally {
     private final int groupSize;
     private final UnaryOperator<double[]> boundSquares;
     private final List<Trial> group = new ArrayList<>();
-    private final Map<String, Sample> scalars = new HashMap<>(), squaredErrors = new HashMap<>();
+    private final Map<String, Sample> scalars = new HashMap<>(),
+            squaredErrors = new HashMap<>(),
+            squaredNorms = new HashMap<>();
     private final List<DoubleSummaryStatistics> bounds = new ArrayList<>();
     private int count;
 
@@ -71,8 +74,15 @@ final class Tally {
         return Objects.requireNonNull(squaredErrors.get(name));
     }
 
-    double[] boundMeanSquares() {
-        return bounds.stream().mapToDouble(DoubleSummaryStatistics::getAverage).toArray();
+    /** Null if no trial has them. */
+    @Nullable
+    Sample squaredNorms(String name) {
+        fold();
+        return squaredNorms.get(name);
+    }
+
+    List<DoubleSummaryStatistics> boundSquares() {
+        return bounds;
     }
 
     private void fold() {
@@ -85,6 +95,10 @@ final class Tally {
                                     Arrays.stream(steps),
                                     DoubleStream.of(Arrays.stream(steps).sum()))
                             .toArray());
+            group.removeIf(trial -> trial.squaredNorms() == null);
+            if (!group.isEmpty()) {
+                fold(squaredNorms, trial -> Objects.requireNonNull(trial.squaredNorms()), steps -> steps);
+            }
             group.clear();
         }
     }

@@ -1,24 +1,28 @@
 package dev.onsager.engine;
 
 import dev.onsager.engine.bounds.FirstOrderForm;
-import dev.onsager.engine.bounds.Theorems;
+import dev.onsager.engine.bounds.Followed;
+import dev.onsager.engine.bounds.Terms;
 import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
-import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Place;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.plan.Tracks;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Origin;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Trial;
+import dev.onsager.engine.rows.Workspace;
+import dev.onsager.engine.trial.Distances;
 import dev.onsager.engine.trial.Footprint;
 import dev.onsager.engine.trial.Simulation;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,24 +30,32 @@ import org.jspecify.annotations.Nullable;
 final class Trials {
     private final JobRunner runner;
     private final Plan plan;
-    private final boolean coupled;
+    private final @Nullable Comparison comparison;
     private final Options options;
     private final Footprint footprint;
 
-    Trials(JobRunner runner, Plan plan, boolean coupled, Options options) {
+    Trials(JobRunner runner, Plan plan, @Nullable Comparison comparison, Options options) {
         this.runner = runner;
         this.plan = plan;
-        this.coupled = coupled;
+        this.comparison = comparison;
         this.options = options;
-        if (coupled) {
+        if (comparison != null) {
             requireCouplable();
         } else if (!plan.predictable()) {
             refuse(
                     plan.nodes().stream().filter(Plan::needsPrediction).toList(),
                     "debiased needs a state evolution, and there is none for a loaded matrix with loaded vectors; add measured=True");
         }
-        footprint = Footprint.choose(
-                plan, coupled ? 2 : 1, options.storage(), runner.pool().limit());
+        footprint = footprint(comparison == null ? null : comparison.typicalPlan(), options.storage());
+    }
+
+    private Footprint footprint(@Nullable Plan apart, Storage storage) {
+        return Footprint.choose(
+                plan,
+                apart,
+                comparison != null && apart == null ? 2 : 1,
+                storage,
+                runner.pool().limit());
     }
 
     Storage storage() {
@@ -61,16 +73,21 @@ final class Trials {
     }
 
     List<Trial> run(@Nullable Prediction prediction, int first, int count, DoubleConsumer listener) {
-        if (prediction == null && (coupled || plan.nodes().stream().anyMatch(Plan::needsPrediction))) {
+        if (prediction == null && (comparison != null || plan.nodes().stream().anyMatch(Plan::needsPrediction))) {
             throw new IllegalArgumentException("the trials of this program need its prediction");
         }
         Map<String, Evolution> own = prediction == null ? Map.of() : prediction.evolution();
-        FirstOrderForm form = coupled ? FirstOrderForm.of(plan) : null;
-        Map<String, Evolution> comparison = prediction == null || prediction.mismatch() == null
-                ? own
-                : prediction.mismatch().imposed();
-        Simulation.Setting setting = new Simulation.Setting(plan, footprint, own, coupled ? comparison : null);
-        return runner.run(count, footprint.bytes(), listener, (index, workspace, progress) -> {
+        boolean coupled = comparison != null && prediction != null;
+        Plan apart = coupled ? comparison.plan(prediction) : null;
+        Footprint exact = apart == null ? footprint : footprint(apart, storage());
+        FirstOrderForm form = comparison == null ? null : comparison.form;
+        Simulation.Setting setting = new Simulation.Setting(
+                plan,
+                exact,
+                own,
+                coupled ? comparison.evolution(prediction) : null,
+                form == null || options.lipschitz() == null ? Set.of() : form.witnesses());
+        return runner.run(count, exact.bytes(), listener, (index, workspace, progress) -> {
             int trial = first + index;
             Export export =
                     trial == 0 && options.arrays() != null ? new Export(options.arrays(), plan, storage()) : null;
@@ -81,12 +98,13 @@ final class Trials {
                             setting, workspace, options.seed(), trial, export == null ? (_, _) -> {} : export::iterate),
                     share -> progress.accept(storage() == Storage.LAZY ? share * share : share),
                     (simulation, executor) -> {
-                        double[] terms = form == null || prediction == null
-                                ? new double[0]
-                                : new Theorems(workspace.pad(), form, prediction)
-                                        .terms(simulation.couplings().getFirst());
+                        Distances distances = simulation.distances;
                         Trial result = new Trial(
-                                trial, executor.scalars(), coupled ? executor.squaredDistances() : Map.of(), terms);
+                                trial,
+                                executor.scalars(),
+                                distances.squaredErrors(),
+                                terms(simulation, workspace, prediction),
+                                coupled ? distances.squaredNorms() : null);
                         if (export != null) {
                             export.finish(simulation);
                         }
@@ -95,14 +113,25 @@ final class Trials {
         });
     }
 
+    private double[] terms(Simulation simulation, Workspace workspace, @Nullable Prediction prediction) {
+        if (comparison == null || comparison.form == null || prediction == null) {
+            return new double[0];
+        }
+        return new Terms(
+                        new Followed(workspace.pad(), comparison.form, prediction, comparison.compared),
+                        simulation.couplings(),
+                        simulation.drift)
+                .of(
+                        simulation.distances::of,
+                        simulation.comparisonScalars.getOrDefault(Tracks.OFFSET, new double[0]),
+                        simulation::otherCorner);
+    }
+
     private void requireCouplable() {
         if (plan.productCount() > Graph.MAX_REMEMBERED) {
             throw new InvalidProgramException("the coupling remembers every product, and may have up to "
                     + Graph.MAX_REMEMBERED + "; use simulate, or fewer steps");
         }
-        refuse(
-                plan.nodesOf(Operation.Saddle.class),
-                "the coupling covers first-order programs only, and argmin is not one; use simulate, which sets the run beside its prediction");
         plan.products().forEach((direction, products) -> {
             if (direction.matrix().given() != null) {
                 refuse(

@@ -33,7 +33,8 @@ public final class WeightedGram {
      * @param out takes the result; its entries below the diagonal are left unspecified
      * @throws IllegalArgumentException if a weight is negative or NaN
      */
-    public static void upper(Workers workers, double alpha, Rectangular a, boolean transposed, MemorySegment weights, Matrix out) {
+    public static void upper(
+            Workers workers, double alpha, Rectangular a, boolean transposed, MemorySegment weights, Matrix out) {
         long size = transposed ? a.columns() : a.rows(), count = transposed ? a.rows() : a.columns();
         Checks.vector("weights", weights, count);
         Checks.shape("out", out, size, size);
@@ -60,7 +61,8 @@ public final class WeightedGram {
         }
     }
 
-    private static void copy(Scratch scratch, Rectangular a, boolean transposed, long k, double factor, Matrix scaled, int place) {
+    private static void copy(
+            Scratch scratch, Rectangular a, boolean transposed, long k, double factor, Matrix scaled, int place) {
         int size = Math.toIntExact(scaled.rows()), run = transposed ? 1 : size;
         Tile target = new Tile().at(scaled, 0, place);
         Strip to = new Strip(), from = new Strip();
@@ -79,8 +81,15 @@ public final class WeightedGram {
         long size = out.rows(), band = Math.max(LEAST_BAND, Math.ceilDiv(size, BANDS * 8L) * 8);
         for (long left = 0; left < size; left += band) {
             long right = Math.min(size, left + band);
-            Gemm.multiply(workers, alpha, scaled.block(0, 0, right, scaled.columns()), false,
-                    scaled.block(left, 0, right - left, scaled.columns()), true, isFirst ? 0 : 1, out.block(0, left, right, right - left));
+            Gemm.multiply(
+                    workers,
+                    alpha,
+                    scaled.block(0, 0, right, scaled.columns()),
+                    false,
+                    scaled.block(left, 0, right - left, scaled.columns()),
+                    true,
+                    isFirst ? 0 : 1,
+                    out.block(0, left, right, right - left));
         }
     }
 }

@@ -53,6 +53,23 @@ class BoundProperties extends Generated {
         assertValue(result, Quantity.LEMMA14, bound.applyAsDouble(2 + 2 * Math.sqrt(Math.log(300) / n)));
     }
 
+    @Property(tries = 40, seed = Runs.SEED)
+    void derivedConstantsBoundTheErrorAndAreNeverRefuted(
+            @ForAll("lipschitz") Method method, @ForAll @IntRange(min = 6, max = 80) int n, @ForAll long seed) {
+        Options options = Runs.options(Storage.STORED, seed);
+        Result derived = Runs.ENGINE.couple(method.onGoe(n), options);
+        Map<Quantity, Double> values = derived.bounds().values();
+        assertThat(values).as("%s", derived.bounds().omitted()).containsKey(Quantity.LEMMA14);
+        assertThat(derived.coupling().get("x").total())
+                .isLessThanOrEqualTo(values.get(Quantity.LEMMA14) * (1 + ROUNDING));
+        Lipschitz largest = new Lipschitz(values.get(Quantity.LIPSCHITZ_F), values.get(Quantity.LIPSCHITZ_G), null);
+        assertThat(Runs.ENGINE
+                        .couple(method.onGoe(n), options.withLipschitz(largest))
+                        .bounds()
+                        .values())
+                .containsKey(Quantity.LEMMA14);
+    }
+
     @Property(tries = 30, seed = Runs.SEED)
     void theoremFourIsReportedAsDefined(
             @ForAll("lipschitz") Method method,
@@ -127,9 +144,9 @@ class BoundProperties extends Generated {
         RealMatrix sigma = factor.transposeMultiply(factor);
         Options options = Runs.options(Storage.STORED, seed)
                 .withComparison(matched ? null : Map.of("A", Evolution.of(sigma.getData(), new double[steps][steps])));
-        Result result = Runs.ENGINE.couple(method.program(n), options);
-        RealMatrix f = MatrixUtils.createRealMatrix(n, steps);
-        f.setSubMatrix(method.mixing().scalarMultiply(Math.sqrt(n)).getData(), 0, 0);
+        Saved saved = new Saved();
+        Result result = Runs.ENGINE.couple(method.program(n), options.withArrays(saved));
+        RealMatrix f = saved.get("A.F");
         RealMatrix identity = MatrixUtils.createRealIdentityMatrix(n);
         for (int t = 0; t < steps; t++) {
             RealVector response = method.response().getColumnVector(t);
@@ -155,13 +172,13 @@ class BoundProperties extends Generated {
         LinearMethod method = LinearMethod.random(steps, seed);
         Result result = Runs.ENGINE.couple(
                 method.program(n), Runs.options(storage, seed).withTrials(100));
-        double lower = (n - 1.0)
-                / n
-                * Math.pow(
-                        (Math.sqrt(2) - 1)
-                                * method.mixing().multiply(method.response()).getFrobeniusNorm(),
-                        2);
-        assertValue(result, Quantity.LOWER, lower);
+        Saved saved = new Saved();
+        Result first = Runs.ENGINE.couple(
+                method.program(n), Runs.options(storage, seed).withArrays(saved));
+        double given = (Math.sqrt(2) - 1)
+                * saved.get("A.F").multiply(method.response()).getFrobeniusNorm();
+        assertValue(first, Quantity.LOWER, (n - 1.0) / n * given * given / n);
+        double lower = result.bounds().values().get(Quantity.LOWER);
         // The true mean square is over five times the bound, so 100 trials cannot fall below it by chance.
         assertThat(Math.pow(result.coupling().get("x").total(), 2)).isGreaterThan(lower);
     }

@@ -68,7 +68,7 @@ final class Library {
                 yield isSet("measured", last) ? matrix.debiasedByMeasurement(operand) : matrix.debiased(operand);
             }
             case ARGMIN -> argmin(matrix(function, first), arguments[1], arguments[2], isSet("intercept", last));
-case TRACK -> {
+            case TRACK -> {
                 program.track(string("a track's name", first), trace.numeric("a tracked value", last));
                 yield None.NONE;
             }
@@ -84,16 +84,17 @@ case TRACK -> {
     }
 
     private Object argmin(Operator matrix, Object loss, Object penalty, boolean intercept) {
-    UnaryOperator<Expr> ofRows = callback("the loss", loss);
-    UnaryOperator<Expr> ofColumns = penalty instanceof None ? _ -> program.constant(0) : callback("the penalty", penalty);
-    if (!intercept) {
-        return matrix.argmin(ofRows, ofColumns);
+        UnaryOperator<Expr> ofRows = callback("the loss", loss);
+        UnaryOperator<Expr> ofColumns =
+                penalty instanceof None ? _ -> program.constant(0) : callback("the penalty", penalty);
+        if (!intercept) {
+            return matrix.argmin(ofRows, ofColumns);
+        }
+        Fit fit = matrix.argminWithIntercept(ofRows, ofColumns);
+        return new Sequence(List.of(fit.weights(), fit.intercept()), false);
     }
-    Fit fit = matrix.argminWithIntercept(ofRows, ofColumns);
-    return new Sequence(List.of(fit.weights(), fit.intercept()), false);
-}
 
-private Operator gaussian(Object rows, Object columns) {
+    private Operator gaussian(Object rows, Object columns) {
         if ((rows instanceof String) != (columns instanceof None)) {
             throw trace.mistake("gaussian takes two lengths, as in gaussian(n, d), or the name of a file");
         }

@@ -28,8 +28,8 @@ record Outcome(
      * The only fields, of this record and of all within it, that a work file may leave out or set to null. When a
      * record gains a nullable field, add its name here, and older files read as null there.
      */
-    private static final Set<String> OPTIONAL_FIELDS =
-            Set.of("prediction", "failure", "mismatch", "withheld", "bPlaces");
+    private static final Set<String> OPTIONAL_FIELDS = Set.of(
+            "prediction", "failure", "mismatch", "withheld", "bPlaces", "unrolled", "driftMoments", "squaredNorms");
 
     private static final JsonMapper READER = JsonMapper.builder()
             .annotationIntrospector(new JacksonAnnotationIntrospector() {

@@ -36,6 +36,10 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
         axes = List.copyOf(axes);
         var _ = new Grid(axes);
         axes.forEach(axis -> family.requireFree(axis.name()));
+        if (options.compared() != null) {
+            throw new IllegalArgumentException(
+                    "a sweep takes no compared program; couple to one in a run at one point");
+        }
         if (options.arrays() != null) {
             throw new IllegalArgumentException("a sweep saves no arrays; ask for them in a run at one point");
         }
@@ -178,6 +182,6 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
     private static @Nullable Prediction withoutEvolution(@Nullable Prediction p) {
         return p == null
                 ? null
-                : new Prediction(p.particles(), p.tracks(), Map.of(), p.responses(), p.couplingNoise(), null);
+                : new Prediction(p.particles(), p.tracks(), Map.of(), p.responses(), p.couplingNoise(), null, null);
     }
 }

@@ -46,7 +46,8 @@ class FolderTest {
                 (task, site) -> task.count > 0
                         ? new Outcome(
                                         null,
-                                        List.of(new Trial(0, Map.of("x", new double[] {7}), Map.of(), new double[0])),
+                                        List.of(new Trial(
+                                                0, Map.of("x", new double[] {7}), Map.of(), new double[0], null)),
                                         null)
                                 .encode()
                         : site.run(task));

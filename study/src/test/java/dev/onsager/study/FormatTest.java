@@ -40,8 +40,9 @@ class FormatTest {
                 evolution,
                 List.of(new Prediction.Response(0.1, -0.0, 1e-310, 3)),
                 Math.PI,
-                new Prediction.Mismatch(evolution, evolution));
-        Outcome saved = new Outcome(prediction, List.of(new Trial(7, scalars, Map.of(), values)), "why");
+                new Prediction.Mismatch(evolution, evolution, null),
+                null);
+        Outcome saved = new Outcome(prediction, List.of(new Trial(7, scalars, Map.of(), values, null)), "why");
 
         Outcome read = Outcome.decode(saved.encode());
 

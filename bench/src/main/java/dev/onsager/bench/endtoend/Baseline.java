@@ -63,13 +63,22 @@ final class Baseline implements AutoCloseable {
         boolean predicts = workload.run() == Run.PREDICT;
         int trials = workload.options().trials();
         requests.println(Json.MAPPER.writeValueAsString(Map.of(
-                "command", Workload.word(workload.run()),
-                "source", workload.source(),
-                "overrides", workload.parameters(),
-                "matrix", Workload.word(storageLike(storage)),
-                "seed", workload.options().seed(),
-                "trials", trials,
-                "particles", predicts ? particles : PARTICLES_FOR_TRIALS)));
+                "command",
+                Workload.word(workload.run()),
+                "name",
+                workload.name(),
+                "source",
+                workload.source(),
+                "overrides",
+                workload.parameters(),
+                "matrix",
+                Workload.word(storageLike(storage)),
+                "seed",
+                workload.options().seed(),
+                "trials",
+                trials,
+                "particles",
+                predicts ? particles : PARTICLES_FOR_TRIALS)));
         try {
             String line = process.inputReader(UTF_8).readLine();
             if (line == null) {

@@ -62,7 +62,10 @@ final class Suite {
                         Workload.of(SIMULATE, "ista").size(1e6).matrix(LAZY).trials(2)),
                 Entry.within(1, Workload.of(PREDICT, "ridge-descent")),
                 Entry.within(0.08, Workload.of(PREDICT, "prox-logistic").particles(PARTICLES)),
-                Entry.of(Workload.of(SIMULATE, "prox-logistic").size(5000).matrix(STORED)));
+                Entry.of(Workload.of(SIMULATE, "prox-logistic").size(5000).matrix(STORED)),
+                Entry.of(Workload.of(SIMULATE, "quantile")),
+                Entry.of(Workload.of(SIMULATE, "hinge")),
+                Entry.of(Workload.of(SIMULATE, "steep-poisson")));
     }
 
     /** The corners of size, steps and trials. */
@@ -111,7 +114,10 @@ final class Suite {
     /** Whole processes, with default options. */
     static List<Entry> cold(boolean quick) {
         List<Entry> all = new ArrayList<>(List.of(Entry.within(1.5, tap().size(1e4))));
-        for (String name : quick ? Project.untunedPrograms() : names()) {
+        for (String name : names()) {
+            if (quick && !Project.untunedPrograms().contains(name)) {
+                continue;
+            }
             Workload simulation = Workload.of(SIMULATE, name).stepsAtMost(50);
             all.add(Entry.of(simulation.size(simulation.solves() ? 1000 : 1e4)));
         }
@@ -161,6 +167,7 @@ final class Suite {
 
     private static List<String> names() {
         return Stream.concat(Examples.names().stream(), Project.untunedPrograms().stream())
+                .filter(name -> !Workload.HARD_SOLVES.contains(name))
                 .toList();
     }
 

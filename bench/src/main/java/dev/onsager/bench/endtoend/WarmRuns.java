@@ -84,6 +84,9 @@ final class WarmRuns implements AutoCloseable {
 
     private double target(Workload workload, Storage storage) {
         double steps = workload.program().parameters().getOrDefault("T", 0.0);
+        if (workload.hasSolverPeer()) {
+            return 1;
+        }
         if (threads == 1 || workload.solves()) {
             return 2;
         }

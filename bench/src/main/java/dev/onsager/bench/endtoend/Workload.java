@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 
 /** One run of one program, which Onsager and the baseline can both be asked for. */
 record Workload(Run run, String name, Map<String, Double> parameters, Options options) {
+    static final List<String> HARD_SOLVES = List.of("quantile", "hinge", "steep-poisson");
+
     private static final List<String> LENGTHS = List.of("n", "d");
     private static final Pattern NO_BASELINE = Pattern.compile(String.join(
             "|",
@@ -92,9 +94,15 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
      * prediction, which debiased needs too, only for entrywise first-order methods.
      */
     boolean hasBaseline() {
-        return !NO_BASELINE.matcher(source()).find()
-                && (run == Run.SIMULATE
-                        || !NO_BASELINE_PREDICTION.matcher(source()).find());
+        return hasSolverPeer()
+                || (!NO_BASELINE.matcher(source()).find()
+                        && (run == Run.SIMULATE
+                                || !NO_BASELINE_PREDICTION.matcher(source()).find()));
+    }
+
+    /** Whether its baseline is a specialised solver, from solver_peers.py. */
+    boolean hasSolverPeer() {
+        return run == Run.SIMULATE && HARD_SOLVES.contains(name);
     }
 
     /** The command line, on which {@code program} names the program. */

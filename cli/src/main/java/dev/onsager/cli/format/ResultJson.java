@@ -127,7 +127,12 @@ public final class ResultJson {
                 .with("error", coupling.error())
                 .with("error_se", coupling.errorSe())
                 .with("total", coupling.total())
-                .with("total_se", coupling.totalSe());
+                .with("total_se", coupling.totalSe())
+                .with("relative", coupling.relative())
+                .with("norm", coupling.norms() == null ? null : coupling.norms().method())
+                .with(
+                        "comparison_norm",
+                        coupling.norms() == null ? null : coupling.norms().comparison());
     }
 
     private static Json bounds(Bounds bounds) {
@@ -135,7 +140,14 @@ public final class ResultJson {
         bounds.values().forEach((quantity, value) -> json.with(Text.name(quantity), value));
         Json omitted = new Json();
         bounds.omitted().forEach((quantity, reason) -> omitted.with(Text.name(quantity), reason));
-        return json.with("wasserstein", bounds.wasserstein()).withPart("omitted", omitted);
+        return json.with(
+                        "lipschitz",
+                        bounds.values().containsKey(Bounds.Quantity.LIPSCHITZ_F)
+                                ? bounds.derived() ? "derived" : "given"
+                                : null)
+                .with("vacuous", bounds.vacuous().stream().map(Text::name).toList())
+                .with("wasserstein", bounds.wasserstein())
+                .withPart("omitted", omitted);
     }
 
     private static Json array(ArraySink.Array array) {

@@ -1,7 +1,6 @@
 package dev.onsager.cli.format;
 
 import dev.onsager.cli.format.Table.Column;
-import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.CouplingError;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
@@ -11,7 +10,6 @@ import dev.onsager.script.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -51,8 +49,12 @@ public final class ResultTable {
         result.coupling().forEach(this::vector);
         tables.values().forEach(table -> text.append(table.render()));
         section(legend());
-        section(totals());
-        section(result.bounds() == null ? "" : bounds(result.bounds()));
+        section(CouplingText.totals(result.coupling()));
+        section(
+                result.bounds() == null || result.coupling().isEmpty()
+                        ? ""
+                        : CouplingText.bounds(
+                                result.bounds(), !outcome.comparison().isEmpty()));
         return text + Text.notes(result.notes());
     }
 
@@ -74,7 +76,7 @@ public final class ResultTable {
         }
         facts.add("seed " + result.seed());
         if (!outcome.comparison().isEmpty()) {
-            facts.add("coupled to the state evolution at " + Numbers.text(outcome.comparison()));
+            facts.add("coupled to the comparison process at " + Numbers.text(outcome.comparison()));
         }
         text.append(Text.paragraph("", String.join(", ", facts)));
     }
@@ -89,11 +91,12 @@ public final class ResultTable {
         }
         double[] simulated = track.simulated();
         if (simulated != null) {
-            columns.add(column("simulated", steps, t -> Text.value(simulated[t])));
+            columns.add(column("simulated", steps, t -> Series.simulation(track, t)));
             addErrors(columns, steps, track.simulatedSe());
         }
         double[] deviation = Series.deviation(track);
-        if (deviation != null) {
+        // A coupled run has more to show in the same width.
+        if (deviation != null && result.coupling().isEmpty()) {
             columns.add(column("deviation", steps, t -> Series.error(deviation, t)));
         }
         add(name, steps, columns);
@@ -107,8 +110,14 @@ public final class ResultTable {
     private void vector(String name, CouplingError coupling) {
         int steps = coupling.error().length;
         List<Column> columns = new ArrayList<>();
-        columns.add(column("coupling error", steps, t -> Text.value(coupling.error()[t])));
-        addErrors(columns, steps, coupling.errorSe());
+        double[] se = coupling.errorSe();
+        columns.add(
+                column("‖x − y‖", steps, t -> CouplingText.distance(coupling.error()[t], se == null ? null : se[t])));
+        addErrors(columns, steps, se);
+        CouplingError.Norms norms = coupling.norms();
+        if (norms != null) {
+            columns.add(column("of ‖x‖", steps, t -> CouplingText.share(coupling.error()[t], norms.steps()[t])));
+        }
         add(name, steps, columns);
     }
 
@@ -155,35 +164,5 @@ public final class ResultTable {
             legend += "No scalar is tracked. A line such as track(\"norm\", mean(x**2)) gives one.\n";
         }
         return legend;
-    }
-
-    private String totals() {
-        StringBuilder lines = new StringBuilder();
-        result.coupling().forEach((name, coupling) -> {
-            Double se = coupling.totalSe();
-            lines.append(Text.paragraph(
-                    "",
-                    "‖X − Y‖ for " + name + " = " + Text.value(coupling.total())
-                            + (se == null ? "" : " ± " + Text.error(se))
-                            + ", over all steps and " + coupling.length() + " rows"));
-        });
-        return lines.toString();
-    }
-
-    private static String bounds(Bounds bounds) {
-        StringBuilder lines = new StringBuilder();
-        lines.append(Text.paragraph("", bounds.track() == null ? "Bounds" : "Bounds for " + bounds.track()));
-        bounds.values()
-                .forEach((quantity, value) -> lines.append(
-                        String.format(Locale.ROOT, "  %-48s %s\n", quantity.description(), Text.value(value))));
-        Map<String, List<String>> byReason = new LinkedHashMap<>();
-        bounds.omitted()
-                .forEach((quantity, reason) ->
-                        byReason.computeIfAbsent(reason, _ -> new ArrayList<>()).add(Text.name(quantity)));
-        byReason.forEach((reason, names) -> {
-            String which = names.size() == Bounds.Quantity.values().length ? "none" : "no " + String.join(", ", names);
-            lines.append(Text.paragraph("  ", which + ": " + reason));
-        });
-        return lines.toString();
     }
 }

@@ -3,6 +3,7 @@ package dev.onsager.cli.format;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Track;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What every format derives from a scalar track. */
@@ -13,8 +14,18 @@ final class Series {
 
     static String prediction(PredictedTrack predicted, int step) {
         return predicted.has(step)
-                ? Text.value(predicted.values()[step]) + (isAtFloor(predicted, step) ? "*" : "")
+                ? Text.value(predicted.values()[step], predicted.se()[step]) + (isAtFloor(predicted, step) ? "*" : "")
                 : Text.WITHHELD;
+    }
+
+    /** One trial has no standard error, so its digits follow the fluctuation that the prediction expects. */
+    static String simulation(Track track, int step) {
+        double[] errors = track.simulatedSe();
+        PredictedTrack predicted = track.predicted();
+        double error = errors != null
+                ? errors[step]
+                : predicted != null && predicted.has(step) ? predicted.fluctuation()[step] : 0;
+        return Text.value(Objects.requireNonNull(track.simulated())[step], error);
     }
 
     static boolean isAtFloor(PredictedTrack predicted, int step) {

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** Numbers and names for people to read. */
 public final class Text {
     /** The width that tables and paragraphs keep to. */
-    static final int WIDTH = 110;
+    static final int WIDTH = 100;
 
     /** Stands in a table for a prediction that is withheld. */
     public static final String WITHHELD = "–";
@@ -22,9 +22,26 @@ public final class Text {
         return significant(value, "%.6g");
     }
 
+    /** Up to six significant digits, the last of them where a tenth of the error begins. */
+    public static String value(double value, double error) {
+        if (value == 0 || !(error > 0 && Double.isFinite(error) && Double.isFinite(value))) {
+            return value(value);
+        }
+        int last = (int) Math.floor(Math.log10(error)) - 1, first = (int) Math.floor(Math.log10(Math.abs(value)));
+        return digits(value, Math.clamp(first - last + 1L, 1, 6));
+    }
+
+    /** So many significant digits; but up to a million, whole numbers are written out. */
+    public static String digits(double value, int count) {
+        boolean isLong = Math.abs(value) >= Math.pow(10, count) - 0.5 && Math.abs(value) < 999_999;
+        return isLong
+                ? new BigDecimal(value).round(new MathContext(count)).toPlainString()
+                : significant(value, "%." + count + "g");
+    }
+
     /** Two significant digits, as suits an error. */
     public static String error(double error) {
-        return significant(error, Math.abs(error) >= 1e-3 ? "%.2g" : "%.1e");
+        return Math.abs(error) >= 1e-3 ? digits(error, 2) : significant(error, "%.1e");
     }
 
     /** For instance "1 trial" or "20 trials". */

@@ -25,7 +25,7 @@ public final class ThresholdTable {
     public static String render(Threshold search, ThresholdResult found) {
         StringBuilder text = new StringBuilder(Text.paragraph(
                 "",
-                "threshold: " + found.parameter() + " = " + Text.value(found.threshold()) + " ± "
+                "threshold: " + found.parameter() + " = " + Text.value(found.threshold(), found.error()) + " ± "
                         + Text.error(found.error()) + "; " + search.where() + " holds "
                         + (found.holdsBelow() ? "below" : "above") + " it" + (found.inLimit() ? IN_LIMIT : "")));
         if (!found.inLimit()) {
@@ -54,7 +54,7 @@ public final class ThresholdTable {
         table.add(
                 boundary.search().over().name(),
                 List.of(
-                        column("threshold", points, found -> Text.value(found.threshold())),
+                        column("threshold", points, found -> Text.value(found.threshold(), found.error())),
                         column("±", points, found -> Text.error(found.error()))));
         return Text.paragraph("", meaning(boundary, points)) + table.render() + Text.notes(notes(boundary, points));
     }

@@ -33,7 +33,7 @@ final class BoundaryPage {
         String caption = ThresholdTable.meaning(boundary, points);
         Map<String, IntFunction<String>> columns = new LinkedHashMap<>();
         columns.put(across, i -> Text.label(x[i]));
-        columns.put("threshold of " + along, i -> Double.isNaN(y[i]) ? Text.WITHHELD : Text.value(y[i]));
+        columns.put("threshold of " + along, i -> Double.isNaN(y[i]) ? Text.WITHHELD : Text.value(y[i], error[i]));
         columns.put("±", i -> Double.isNaN(y[i]) ? Text.WITHHELD : Text.error(error[i]));
         Section section = new Section(
                 "The boundary",

@@ -1,6 +1,7 @@
 package dev.onsager.cli.report;
 
 import dev.onsager.cli.report.Section.Figure;
+import dev.onsager.engine.result.Bounds;
 import dev.onsager.engine.result.CouplingError;
 import dev.onsager.engine.result.Result;
 import dev.onsager.study.SweepResult.Point;
@@ -66,20 +67,26 @@ final class GrowthFigures {
         String xLabel = sizeIsLength ? size : "length of " + total.name();
         LineChart chart = new LineChart(xLabel, Scale.of(range, true).padded(), total.label()).logarithmic();
         List<String> slopes = new ArrayList<>();
+        boolean hasBounds = false;
         for (int i = 0; i < lines.size(); i++) {
             Slice line = lines.get(i);
             List<Point> points = line.sortedBy(size).stream()
                     .filter(point -> coupling(point).findAny().isPresent())
                     .toList();
             Curve curve = total.along(points, point -> lengths(List.of(point))[0]);
-            Optional<Slope> slope = Slope.of(curve);
-            String label = (line.fixed().isEmpty() ? "" : line.label() + ": ")
-                    + slope.map(Slope::describe).orElse("no slope");
-            if (slope.isPresent()) {
-                chart.dashes(label, Style.SERIES.get(i), slope.get().at(curve.x()));
+            slopes.add(Slope.draw(chart, line, curve, Style.SERIES.get(i)));
+            for (Bounds.Quantity bound : List.of(Bounds.Quantity.LEMMA14, Bounds.Quantity.UPPER)) {
+                Curve values = Curve.of(
+                        curve.x(),
+                        points.stream()
+                                .mapToDouble(point -> informative(point, bound))
+                                .toArray());
+                chart.line(
+                        i > 0 ? "" : bound == Bounds.Quantity.UPPER ? "Theorem 4" : "Lemma 14",
+                        bound == Bounds.Quantity.UPPER ? Style.GREY : Style.SERIES.get(i),
+                        values);
+                hasBounds |= !values.isEmpty();
             }
-            chart.points(slope.isPresent() ? "" : label, Style.SERIES.get(i), curve);
-            slopes.add(label);
         }
         if (sizeIsLength) {
             chart.failures(new Slice(
@@ -90,8 +97,19 @@ final class GrowthFigures {
         String caption = total.label() + " against " + (sizeIsLength ? size : "its length, as " + size + " varies")
                 + ", " + RunPage.rmsOver(all.trials()) + ". Dashes are the least-squares "
                 + (lines.size() == 1 ? "line" : "lines") + " on these logarithmic axes ("
-                + String.join("; ", slopes) + "). A dimension-free error has slope 0, and a mismatched coupling ½.";
+                + String.join("; ", slopes) + "). A dimension-free error has slope 0, and a mismatched coupling ½."
+                + (hasBounds ? " Solid lines are upper bounds, where they are not vacuous." : "");
         return new Figure("coupling-" + total.name() + "-by-" + size, caption, chart);
+    }
+
+    /** A bound on this vector's error; NaN if there is none, or it is vacuous. */
+    private double informative(Point point, Bounds.Quantity bound) {
+        Bounds bounds = point.result() == null ? null : point.result().bounds();
+        return bounds == null
+                        || !total.name().equals(bounds.track())
+                        || bounds.vacuous().contains(bound)
+                ? Double.NaN
+                : bounds.values().getOrDefault(bound, Double.NaN);
     }
 
     private List<Slice> linesAlong(String parameter) {

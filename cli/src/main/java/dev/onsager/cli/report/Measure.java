@@ -29,7 +29,9 @@ record Measure(Kind kind, String name) {
         }
 
         String describe() {
-            return Double.isNaN(value) ? "" : Text.value(value) + (error == null ? "" : " ± " + Text.error(error));
+            return Double.isNaN(value)
+                    ? ""
+                    : error == null ? Text.value(value) : Text.value(value, error) + " ± " + Text.error(error);
         }
 
         double errorOrZero() {

@@ -1,5 +1,6 @@
 package dev.onsager.cli.report;
 
+import dev.onsager.cli.format.CouplingText;
 import dev.onsager.cli.format.Text;
 import dev.onsager.cli.report.Measure.Reading;
 import dev.onsager.cli.report.Section.Figure;
@@ -168,7 +169,11 @@ final class RunPage {
         List<Table> tables = new ArrayList<>();
         if (bounds != null) {
             List<List<String>> rows = new ArrayList<>();
-            bounds.values().forEach((quantity, value) -> rows.add(List.of(quantity.description(), Text.value(value))));
+            bounds.values()
+                    .forEach((quantity, value) -> rows.add(List.of(
+                            quantity.description(),
+                            Text.digits(value, 3)
+                                    + (bounds.vacuous().contains(quantity) ? ", " + CouplingText.VACUOUS : ""))));
             Map<String, String> omitted = new LinkedHashMap<>();
             for (Bounds.Quantity quantity : Bounds.Quantity.values()) {
                 String reason = bounds.omitted().get(quantity);
@@ -187,7 +192,7 @@ final class RunPage {
             double[] wasserstein = bounds.wasserstein();
             if (wasserstein != null) {
                 tables.add(bySteps(
-                        "Theorem 6's Wasserstein distance",
+                        "Theorem 6's Wasserstein distance, given the draws",
                         wasserstein.length,
                         Map.of("distance", t -> Text.value(wasserstein[t]))));
             }

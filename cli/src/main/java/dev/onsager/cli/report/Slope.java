@@ -1,5 +1,6 @@
 package dev.onsager.cli.report;
 
+import java.awt.Color;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -40,6 +41,16 @@ record Slope(double value, double error, double intercept) {
             variance = x.length > 2 ? variance / (x.length - 2) / spread : Double.NaN;
         }
         return Optional.of(new Slope(slope, Math.sqrt(variance), meanY - slope * meanX));
+    }
+
+    /** Draws a slice's points with their fitted line, and returns its label. */
+    static String draw(LineChart chart, Slice line, Curve curve, Color colour) {
+        Optional<Slope> slope = of(curve);
+        String label = (line.fixed().isEmpty() ? "" : line.label() + ": ")
+                + slope.map(Slope::describe).orElse("no slope");
+        slope.ifPresent(fit -> chart.dashes(label, colour, fit.at(curve.x())));
+        chart.points(slope.isPresent() ? "" : label, colour, curve);
+        return label;
     }
 
     /** The fitted line at the given x. */

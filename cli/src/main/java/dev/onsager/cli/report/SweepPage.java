@@ -95,6 +95,7 @@ final class SweepPage {
                     .toList();
             if (!measures.isEmpty()) {
                 figures.addAll(GridFigures.of(all, parameters, measures));
+                figures.addAll(DeviationFigures.of(all, parameters, name));
                 tables.add(table("Last values of " + name, measures));
             }
         }

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -53,10 +54,22 @@ final class Samples {
                 20,
                 Storage.LAZY,
                 new Prediction(
-                        4096, Map.of(), Map.of(name, new Evolution(omega, new double[steps][0])), List.of(), 0, null),
+                        4096,
+                        Map.of(),
+                        Map.of(name, new Evolution(omega, new double[steps][0])),
+                        List.of(),
+                        0,
+                        null,
+                        null),
                 tracks,
-                Map.of(name, new CouplingError(length, error, series(steps, _ -> total / 50), total, total / 10)),
-                new Bounds(name, Map.of(Quantity.DELTA1, 1.25), Map.of(Quantity.UPPER, "no constants"), null),
+                Map.of(name, new CouplingError(length, error, series(steps, _ -> total / 50), total, total / 10, null)),
+                new Bounds(
+                        name,
+                        Map.of(Quantity.DELTA1, 1.25),
+                        Map.of(Quantity.UPPER, "no constants"),
+                        null,
+                        Set.of(),
+                        false),
                 List.of("A note on " + name + "."),
                 new Result.Seconds(0, 0));
     }

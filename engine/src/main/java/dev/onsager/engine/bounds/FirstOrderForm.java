@@ -5,36 +5,48 @@ import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
 import dev.onsager.engine.matrix.Direction;
-import dev.onsager.engine.matrix.Goe;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.kernels.Entrywise;
 import dev.onsager.kernels.HeapVectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A program in the theorems' form xₜ = A·fₜ(x₍<t₎) + gₜ(x₍<t₎): one GOE matrix, and a tracked vector for each product
- * that is this product plus terms that do not depend on it.
+ * A program in the theorems' form xₜ = A·fₜ(x₍<t₎) + gₜ(x₍<t₎), with one matrix. A rectangular one is a corner of a GOE
+ * matrix of the size of its rows and columns together.
+ *
+ * @param track the vector series that the bounds speak of
+ * @param products those of both directions, in order
+ * @param iterates the xₜ. They are that series if it holds each product plus terms that do not depend on it. Otherwise
+ *     they are the products themselves, of which the series is a function
  */
 public record FirstOrderForm(Plan plan, Direction direction, String track, List<Node> products, List<Node> iterates) {
     static final String REQUIREMENT =
-            "the theorems need one GOE matrix, and a tracked vector for each product that equals the product plus earlier terms";
+            "the theorems need one matrix and a tracked vector, with no argmin and no measured Onsager term";
 
     public static @Nullable FirstOrderForm of(Plan plan) {
-        if (plan.matrices().size() != 1 || !(plan.matrices().getFirst().ensemble() instanceof Goe)) {
+        List<Node> products = plan.nodesOf(Operation.Product.class);
+        if (plan.matrices().size() != 1
+                || products.size() != plan.productCount()
+                || products.stream().anyMatch(node -> Plan.isDebiased(node) && !Plan.needsPrediction(node))) {
             return null;
         }
         Direction direction = new Direction(plan.matrices().getFirst(), false);
-        List<Node> products = plan.products(direction);
+        FirstOrderForm ofProducts = null;
         for (Map.Entry<String, List<Node>> series : plan.tracks().entrySet()) {
             List<Node> iterates = series.getValue();
-            boolean fits = iterates.size() == products.size();
+            boolean fits = direction.matrix().symmetric()
+                    && iterates.size() == products.size()
+                    && iterates.getFirst().isVector();
             for (int t = 0; fits && t < products.size(); t++) {
                 double[] weights = weights(iterates.get(t), products.subList(t, products.size()));
                 fits = weights != null && weights.length == 1 && weights[0] == 1;
@@ -42,13 +54,36 @@ public record FirstOrderForm(Plan plan, Direction direction, String track, List<
             if (fits) {
                 return new FirstOrderForm(plan, direction, series.getKey(), products, iterates);
             }
+            if (ofProducts == null && iterates.getFirst().isVector()) {
+                ofProducts = new FirstOrderForm(plan, direction, series.getKey(), products, products);
+            }
         }
-        return null;
+        return ofProducts;
+    }
+
+    List<Node> tracked() {
+        return Objects.requireNonNull(plan.tracks().get(track));
+    }
+
+    public boolean tracksIterates() {
+        return direction.matrix().symmetric() && iterates.equals(tracked());
+    }
+
+    /** The size of the GOE matrix. */
+    double size() {
+        return (double) direction.rows() + (direction.matrix().symmetric() ? 0 : (double) direction.columns());
+    }
+
+    /** The operands and the iterates, whose distances show whether given Lipschitz constants can be true. */
+    public Set<Node> witnesses() {
+        Set<Node> all = new HashSet<>(iterates);
+        products.forEach(product -> all.add(product.input(0)));
+        return all;
     }
 
     /** An operation that makes an operand or an iterate jump as an earlier product moves. */
     Optional<Node> jump() {
-        List<Node> roots = new ArrayList<>(iterates);
+        List<Node> roots = new ArrayList<>(tracked());
         products.forEach(product -> roots.add(product.input(0)));
         // The arguments of whole-vector functions and of means are looked at as functions in their own right.
         Walk.ancestors(List.copyOf(roots), Node::dependsOnMatrix).stream()
@@ -76,7 +111,10 @@ public record FirstOrderForm(Plan plan, Direction direction, String track, List<
     }
 
     /** For constant operands and linear g, the columns of (I − Λ)⁻¹: each iterate's weights on the products. */
-    double @Nullable [][] linearResponse() {
+    public double @Nullable [][] linearResponse() {
+        if (!tracksIterates()) {
+            return null;
+        }
         double[][] columns = new double[products.size()][];
         for (int t = 0; t < products.size(); t++) {
             double[] weights = products.get(t).input(0).dependsOnMatrix() ? null : weights(iterates.get(t), products);

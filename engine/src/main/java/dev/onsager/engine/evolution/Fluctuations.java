@@ -184,10 +184,13 @@ final class Fluctuations {
                     .average()
                     .orElseThrow();
             size = Math.sqrt(variance / (double) node.input(0).length());
-        } else if (node.operation() instanceof Operation.Intercept && node.input(0).operation() instanceof Operation.Saddle saddle) {
- // It strays about as a mean of the fitted values does, which have at least its own size.
- size = Math.max(1, Math.abs(values[node.id()])) / Math.sqrt((double) Math.min(saddle.direction().rows(), saddle.direction().columns()));
-} else if (node.operation() instanceof Operation.Apply(Entrywise function)) {
+        } else if (node.operation() instanceof Operation.Intercept
+                && node.input(0).operation() instanceof Operation.Saddle saddle) {
+            // It strays about as a mean of the fitted values does, which have at least its own size.
+            size = Math.max(1, Math.abs(values[node.id()]))
+                    / Math.sqrt((double) Math.min(
+                            saddle.direction().rows(), saddle.direction().columns()));
+        } else if (node.operation() instanceof Operation.Apply(Entrywise function)) {
             for (int i = 0; i < function.arity(); i++) {
                 double[] moved = node.inputs().stream()
                         .mapToDouble(input -> values[input.id()])

@@ -118,9 +118,9 @@ final class Population implements Interpretation {
     }
 
     @Override
-    public void observe(Node vector, Column entries) {
+    public void observe(Node vector, Column[] entries) {
         if (setting.watches() && (Tails.watches(vector) || plan.isOperand(vector))) {
-            observed.put(vector, entries.rows().statistics(entries));
+            observed.put(vector, entries[0].rows().statistics(entries[0]));
         }
     }
 

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,11 @@ public final class StateEvolution {
             long particles,
             boolean forgets,
             @Nullable Map<String, Evolution> comparison,
-            DoubleConsumer progress) {}
+            DoubleConsumer progress) {
+        public Choices following(Map<String, Evolution> other) {
+            return new Choices(seed, particles, forgets, other, progress);
+        }
+    }
 
     private final JobRunner runner;
     private final Plan plan;
@@ -119,6 +124,31 @@ public final class StateEvolution {
         return new Sketch(sizing.each(), sizing.seconds(plan), tracks, null);
     }
 
+    /** What a comparison process needs: Σ, b and the tracks' plain values, while following the chosen process if any. */
+    public Prediction process() {
+        Map<String, Evolution> imposed = choices.comparison();
+        DoubleFunction<List<Outcome>> withRidge = ridge -> run(
+                first,
+                main(first, ridge)
+                        .map(setting -> imposed == null ? setting : setting.following(imposed))
+                        .toList());
+        List<Outcome> plain = withRidge.apply(0);
+        List<Outcome> outcomes = plain.stream().anyMatch(Outcome::singular) ? withRidge.apply(RIDGE) : plain;
+        Pooling pooling = runner.compute(
+                pad -> imposed == null ? new Pooling(pad, plan, outcomes).judged() : new Pooling(pad, plan, outcomes));
+        Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
+        plan.scalarTracks().forEach((name, values) -> {
+            Sample sample = Sample.of(
+                    outcomes.stream().map(outcome -> outcome.series(values)).toList());
+            tracks.put(
+                    name,
+                    new PredictedTrack(
+                            sample.mean(), sample.se(), new double[values.size()], new boolean[values.size()], null));
+        });
+        return new Prediction(
+                first.particles(), tracks, pooling.evolution, List.of(), pooling.couplingNoise(), null, null);
+    }
+
     public Prediction predict() {
         try {
             return predict(first);
@@ -169,7 +199,8 @@ public final class StateEvolution {
                 pooling.evolution,
                 responses(survey),
                 pooling.couplingNoise(),
-                mismatch(sizing, ridge));
+                mismatch(sizing, ridge),
+                null);
     }
 
     private Prediction.@Nullable Mismatch mismatch(Sizing sizing, double ridge) {
@@ -180,7 +211,8 @@ public final class StateEvolution {
         List<Outcome> outcomes = run(
                 sizing,
                 main(sizing, ridge).map(setting -> setting.following(imposed)).toList());
-        return new Prediction.Mismatch(imposed, runner.compute(pad -> new Pooling(pad, plan, outcomes).evolution));
+        return new Prediction.Mismatch(
+                imposed, runner.compute(pad -> new Pooling(pad, plan, outcomes).evolution), null);
     }
 
     private static List<Prediction.Response> responses(Survey survey) {

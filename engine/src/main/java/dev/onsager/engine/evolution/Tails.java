@@ -75,7 +75,8 @@ final class Tails {
 
     /** Whether the watching populations must summarise this vector's entries. */
     static boolean watches(Node vector) {
-        return vector.operation() instanceof Operation.Whole || vector.operation() instanceof Operation.Resolvent
+        return vector.operation() instanceof Operation.Whole
+                || vector.operation() instanceof Operation.Resolvent
                 || (vector.dependsOnMatrix() ? !vector.isEntrywise() : vector.isComparison());
     }
 
@@ -111,7 +112,7 @@ final class Tails {
         ranges[id] = switch (node.operation()) {
             case Operation.Constant(double value) -> Range.of(value);
             case Operation.Track _ -> Range.ALL;
-case Operation.Intercept _ -> Range.of(values[id]);
+            case Operation.Intercept _ -> Range.of(values[id]);
             case Operation.Draw draw -> draw(node, draw);
             case Operation.Loaded loaded -> loaded(node, loaded.entries());
             case Operation.Mean _ -> mean(node);

@@ -24,7 +24,6 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan under one {@link Interpretation}: as a simulation, on a population of particles, or coupled. */
@@ -33,9 +32,9 @@ public final class Executor {
     private final Interpretation interpretation;
     private final Frame[] frames;
     private final Map<Node, Column> duals = new HashMap<>();
-private final Map<Node, Double> intercepts = new HashMap<>();
+    private final Map<Node, Double> intercepts = new HashMap<>();
 
-    /** For each tracked vector, its squared norm, or with two processes their squared distance. */
+    /** For each tracked vector, a sum of squares that is finite only if it is in every process. */
     private final Map<Node, Dot> trackedSquares = new HashMap<>();
 
     private final @Nullable Diagnosis diagnosis;
@@ -67,8 +66,16 @@ private final Map<Node, Double> intercepts = new HashMap<>();
         for (boolean diagnosing = false; ; diagnosing = true) {
             try {
                 M interpretation = interpretations.get();
+                Plan prelude = interpretation.prelude();
+                if (prelude != null) {
+                    Executor first = new Executor(prelude, interpretation, diagnosing);
+                    if (!first.execute(share -> progress.accept(share / 2))) {
+                        continue;
+                    }
+                    interpretation.endPrelude(first.scalars());
+                }
                 Executor executor = new Executor(plan, interpretation, diagnosing);
-                if (executor.execute(progress)) {
+                if (executor.execute(prelude == null ? progress : share -> progress.accept((1 + share) / 2))) {
                     return outcome.apply(interpretation, executor);
                 }
             } finally {
@@ -79,27 +86,15 @@ private final Map<Node, Double> intercepts = new HashMap<>();
 
     /** Each scalar series of the first process. */
     public Map<String, double[]> scalars() {
-        return series(false, frames[0]::scalar);
+        Map<String, double[]> series = new LinkedHashMap<>();
+        plan.scalarTracks()
+                .forEach((name, nodes) -> series.put(
+                        name, nodes.stream().mapToDouble(this::scalar).toArray()));
+        return series;
     }
 
     public double scalar(Node node) {
         return frames[0].scalar(node);
-    }
-
-    /** The squared distance between the processes, for each vector series. */
-    public Map<String, double[]> squaredDistances() {
-        return series(
-                true, node -> Objects.requireNonNull(trackedSquares.get(node)).get());
-    }
-
-    private Map<String, double[]> series(boolean ofVectors, ToDoubleFunction<Node> value) {
-        Map<String, double[]> series = new LinkedHashMap<>();
-        plan.tracks().forEach((name, nodes) -> {
-            if (nodes.getFirst().isVector() == ofVectors) {
-                series.put(name, nodes.stream().mapToDouble(value).toArray());
-            }
-        });
-        return series;
     }
 
     /** Returns false if a value was not finite and the run must be repeated to say where. */
@@ -154,7 +149,7 @@ private final Map<Node, Double> intercepts = new HashMap<>();
         switch (node.operation()) {
             case Operation.Product _ -> multiply(step);
             case Operation.Track _ -> track(node);
-case Operation.Intercept _ -> frames[0].set(node, Objects.requireNonNull(intercepts.get(node.input(0))));
+            case Operation.Intercept _ -> frames[0].set(node, Objects.requireNonNull(intercepts.get(node.input(0))));
             case Operation.Mean _ -> Arrays.stream(frames).forEach(frame -> frame.queueMean(node));
             default -> {
                 for (int process = 0; node.isVector() && process < frames.length; process++) {
@@ -165,7 +160,7 @@ case Operation.Intercept _ -> frames[0].set(node, Objects.requireNonNull(interce
         }
         for (Node result : step.results()) {
             if (result.isVector()) {
-                interpretation.observe(result, frames[0].vector(result));
+                interpretation.observe(result, inEachProcess(result));
             }
             if (diagnosis != null) {
                 diagnosis.watch(result, step.results().size() == 1 ? step.reads() : result.inputs());
@@ -202,35 +197,37 @@ case Operation.Intercept _ -> frames[0].set(node, Objects.requireNonNull(interce
                         node.length(), node.inputs().stream().map(frame::vector).toList(), whole.function());
             case Operation.Saddle saddle -> saddle(node, saddle, frame);
             case Operation.Resolvent resolvent -> resolve(node, resolvent, frame);
-case Operation.Dual _ -> Objects.requireNonNull(duals.remove(node.input(0)));
+            case Operation.Dual _ -> Objects.requireNonNull(duals.remove(node.input(0)));
             default -> frame.entrywise(step);
         };
     }
 
     private Column resolve(Node node, Operation.Resolvent resolvent, Frame frame) {
-    try (ConvexSide side = Sides.bind(plan, frame, resolvent.side(), resolvent.ofLoss(), interpretation.rows(node.length()), node.length())) {
-        Column solution = side.resolve(frame.vector(node.input(0)), resolvent.weight(), 0);
-        noteIntercept(node, side);
-        return solution;
+        try (ConvexSide side = Sides.bind(
+                plan, frame, resolvent.side(), resolvent.ofLoss(), interpretation.rows(node.length()), node.length())) {
+            Column solution = side.resolve(frame.vector(node.input(0)), resolvent.weight(), 0);
+            noteIntercept(node, side);
+            return solution;
+        }
     }
-}
 
-private void noteIntercept(Node node, ConvexSide side) {
-    if (side instanceof CentredSide centred) {
-        intercepts.put(node, centred.intercept());
+    private void noteIntercept(Node node, ConvexSide side) {
+        if (side instanceof CentredSide centred) {
+            intercepts.put(node, centred.intercept());
+        }
     }
-}
 
-private Column saddle(Node node, Operation.Saddle saddle, Frame frame) {
-    long rows = saddle.direction().rows(), columns = saddle.direction().columns();
-    
-    try (ConvexSide rowSide = Sides.bind(plan, frame, saddle.rowSide(), true, interpretation.rows(rows), rows);
-         ConvexSide columnSide = Sides.bind(plan, frame, saddle.columnSide(), false, interpretation.rows(columns), columns)) {
-    rowSide.requireConvex();
-    columnSide.requireConvex();
-    Column[] solution = interpretation.saddle(node, saddle.direction(), rowSide, columnSide);
-    noteIntercept(node, rowSide);
-if (plan.nodesOf(Operation.Dual.class).stream()
+    private Column saddle(Node node, Operation.Saddle saddle, Frame frame) {
+        long rows = saddle.direction().rows(), columns = saddle.direction().columns();
+
+        try (ConvexSide rowSide = Sides.bind(plan, frame, saddle.rowSide(), true, interpretation.rows(rows), rows);
+                ConvexSide columnSide =
+                        Sides.bind(plan, frame, saddle.columnSide(), false, interpretation.rows(columns), columns)) {
+            rowSide.requireConvex();
+            columnSide.requireConvex();
+            Column[] solution = interpretation.saddle(node, saddle.direction(), rowSide, columnSide);
+            noteIntercept(node, rowSide);
+            if (plan.nodesOf(Operation.Dual.class).stream()
                     .anyMatch(dual -> dual.input(0).equals(node))) {
                 duals.put(node, solution[0]);
             } else {
@@ -243,13 +240,7 @@ if (plan.nodesOf(Operation.Dual.class).stream()
     private void track(Node track) {
         Node value = track.input(0);
         if (value.isVector()) {
-            Column[] processes = inEachProcess(value);
-            Rows rows = processes[0].rows();
-            Column measured =
-                    processes.length == 1 ? processes[0].retain() : rows.sum(1, processes[0], -1, processes[1]);
-            trackedSquares.put(value, rows.dot(measured, measured));
-            measured.release();
-            interpretation.track((Operation.Track) track.operation(), processes);
+            trackedSquares.put(value, interpretation.track((Operation.Track) track.operation(), inEachProcess(value)));
         }
     }
 

@@ -42,9 +42,12 @@ final class Frame {
         vectors[node.id()] = column;
     }
 
-    void set(Node scalar, double value) { scalars[scalar.id()] = value; known[scalar.id()] = true; }
+    void set(Node scalar, double value) {
+        scalars[scalar.id()] = value;
+        known[scalar.id()] = true;
+    }
 
-/** Releases a vector, if it is there. */
+    /** Releases a vector, if it is there. */
     void free(Node node) {
         if (vectors[node.id()] != null) {
             vector(node).release();

@@ -3,14 +3,18 @@ package dev.onsager.engine.exec;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.rows.Column;
+import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.kernels.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What draws and products are in one kind of run; the executor does the rest alike for all. Arguments stay the
@@ -45,9 +49,19 @@ public interface Interpretation {
         return true;
     }
 
-    /** Sees each vector of the first process. */
-    default void observe(Node vector, Column entries) {}
+    /** Sees each vector, in each process. */
+    default void observe(Node vector, Column[] entries) {}
 
-    /** Sees a tracked vector in each process. */
-    default void track(Operation.Track track, Column[] values) {}
+    /** Sees a tracked vector in each process, and promises a sum of squares that is finite only if they all are. */
+    default Dot track(Operation.Track track, Column[] values) {
+        return values[0].rows().dot(values[0], values[0]);
+    }
+
+    /** A plan to run first, with the same draws and matrices. */
+    default @Nullable Plan prelude() {
+        return null;
+    }
+
+    /** Hears that plan's scalar series, once it has run. */
+    default void endPrelude(Map<String, double[]> scalars) {}
 }

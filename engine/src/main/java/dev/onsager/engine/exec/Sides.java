@@ -42,7 +42,12 @@ final class Sides {
         // No pass may run inside a formula's loop, so its scalars are computed now.
         side.captured().stream().filter(value -> !value.isVector()).forEach(frame::scalar);
         return switch (side) {
-            case Side.Custom custom -> new CustomSide(rows, length, custom, custom.captured().stream().map(frame::vector).toList());
+            case Side.Custom custom ->
+                new CustomSide(
+                        rows,
+                        length,
+                        custom,
+                        custom.captured().stream().map(frame::vector).toList());
             case Side.Formula formula -> {
                 FormulaSide bound = new FormulaSide(rows, formula, ofLoss, new InFrame(plan, frame, formula, rows));
                 yield formula.intercept() ? new CentredSide(bound) : bound;

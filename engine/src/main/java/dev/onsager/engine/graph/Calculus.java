@@ -33,7 +33,8 @@ public final class Calculus {
         return result.isVector() ? result : graph.spread(result, at.length());
     }
 
-    public static Side.Formula formula(Graph graph, String name, UnaryOperator<Node> function, long length, boolean intercept) {
+    public static Side.Formula formula(
+            Graph graph, String name, UnaryOperator<Node> function, long length, boolean intercept) {
         Calculus calculus = new Calculus(graph, length, false);
         Node slope = calculus.differentiate(calculus.continuous(name, function));
         Node curvature = calculus.differentiate(slope);
@@ -89,6 +90,10 @@ public final class Calculus {
     }
 
     private Node substitute(Node root, Node value) {
+        return substitute(graph, root, variable, value);
+    }
+
+    static Node substitute(Graph graph, Node root, Node variable, Node value) {
         Map<Node, Node> replaced = new HashMap<>(Map.of(variable, value));
         for (Node node : dependents(root, variable)) {
             Node[] inputs = node.inputs().stream()

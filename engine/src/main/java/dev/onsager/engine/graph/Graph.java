@@ -202,9 +202,11 @@ public final class Graph {
                 ((Operation.Saddle) saddle.operation()).direction().rows());
     }
 
-    public Node intercept(Node solution) { return add(new Operation.Intercept(), List.of(solution), 0); }
+    public Node intercept(Node solution) {
+        return add(new Operation.Intercept(), List.of(solution), 0);
+    }
 
-public void track(String name, Node value) {
+    public void track(String name, Node value) {
         List<Node> series = tracks.computeIfAbsent(name, _ -> new ArrayList<>());
         if (name.isBlank()) {
             throw mistake("a track needs a name");
@@ -274,7 +276,7 @@ public void track(String name, Node value) {
         return node;
     }
 
-    private Node add(Operation operation, List<Node> inputs, long length) {
+    Node add(Operation operation, List<Node> inputs, long length) {
         if (finished) {
             throw new IllegalStateException("the program is already built");
         }

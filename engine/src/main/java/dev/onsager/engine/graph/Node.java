@@ -100,7 +100,7 @@ public final class Node {
             case Operation.Track track -> "track " + track.name();
             case Operation.Mean _ -> "mean";
             case Operation.Saddle _, Operation.Dual _, Operation.Resolvent _ -> "argmin";
-case Operation.Intercept _ -> "the intercept";
+            case Operation.Intercept _ -> "the intercept";
             default -> "a value";
         };
     }

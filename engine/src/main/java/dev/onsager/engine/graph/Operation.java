@@ -25,7 +25,9 @@ public sealed interface Operation {
 
     record Mean() implements Operation {}
 
-    record Whole(String name, BiConsumer<List<MemorySegment>, MemorySegment> function) implements Operation {}
+    /** {@code rearranges} says that it only moves entries, as roll and sort do, and so increases no distance. */
+    record Whole(String name, BiConsumer<List<MemorySegment>, MemorySegment> function, boolean rearranges)
+            implements Operation {}
 
     /** {@code measured} is null unless the run measures the Onsager term. */
     record Product(
@@ -45,11 +47,11 @@ public sealed interface Operation {
     record Dual() implements Operation {}
 
     /** The scalar intercept that its input, a saddle update or a resolvent, has fitted. */
-record Intercept() implements Operation {}
+    record Intercept() implements Operation {}
 
-/** The x with ∇φ(x) + weight·x = m. Its inputs are m, and what the side captures. */
-record Resolvent(Side side, boolean ofLoss, double weight) implements Operation {}
+    /** The x with ∇φ(x) + weight·x = m. Its inputs are m, and what the side captures. */
+    record Resolvent(Side side, boolean ofLoss, double weight) implements Operation {}
 
-/** Appends its input to a series, at place {@code position}. */
+    /** Appends its input to a series, at place {@code position}. */
     record Track(String name, int position) implements Operation {}
 }

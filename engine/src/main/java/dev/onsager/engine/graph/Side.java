@@ -15,7 +15,7 @@ public sealed interface Side {
      *
      * @param kinks the points where the slope may jump, as far as they have a closed form
      * @param smooth whether the slope has no jump
- * @param intercept whether its argument is shifted by a fitted constant
+     * @param intercept whether its argument is shifted by a fitted constant
      */
     record Formula(
             String name,
@@ -23,7 +23,10 @@ public sealed interface Side {
             Node slope,
             Node curvature,
             List<Node> kinks,
-            boolean smooth, List<Node> captured, boolean intercept) implements Side {
+            boolean smooth,
+            List<Node> captured,
+            boolean intercept)
+            implements Side {
         public boolean quadratic() {
             return smooth && !curvature.isOpen();
         }

@@ -29,9 +29,11 @@ public interface Ensemble {
         }
 
         /** Writes the upper triangle of XᵀDX, for an ensemble that saddle updates take. */
-default void gram(boolean transposed, MemorySegment weights, Matrix out) { throw new UnsupportedOperationException(); }
+        default void gram(boolean transposed, MemorySegment weights, Matrix out) {
+            throw new UnsupportedOperationException();
+        }
 
-/** An entry, if the matrix is in memory. */
+        /** An entry, if the matrix is in memory. */
         double get(long row, long column);
     }
 

@@ -64,11 +64,13 @@ public record Gaussian() implements Ensemble {
             }
 
             @Override
-public void gram(boolean transposed, MemorySegment weights, Matrix out) {
-    WeightedGram.upper(workers, matrix.scale() * matrix.scale(), held, transposed == holdsTranspose, weights, out);
-}
+            public void gram(boolean transposed, MemorySegment weights, Matrix out) {
+                WeightedGram.upper(
+                        workers, matrix.scale() * matrix.scale(), held, transposed == holdsTranspose, weights, out);
+            }
 
-@Override public double get(long i, long j) {
+            @Override
+            public double get(long i, long j) {
                 return matrix.scale() * (holdsTranspose ? ((Matrix) held).get(j, i) : ((Matrix) held).get(i, j));
             }
         };

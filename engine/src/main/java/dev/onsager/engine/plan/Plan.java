@@ -284,9 +284,11 @@ public final class Plan {
                 note(saddle.columnSide(), space(saddle.direction().columns()));
             }
             case Operation.Resolvent resolvent -> note(resolvent.side(), space(node.length()));
-default -> {} } }
+            default -> {}
+        }
+    }
 
-private void note(Direction direction, Node node) {
+    private void note(Direction direction, Node node) {
         Direction forward = new Direction(direction.matrix(), false);
         products.computeIfAbsent(forward, _ -> new ArrayList<>());
         products.computeIfAbsent(forward.opposite(), _ -> new ArrayList<>());

@@ -235,7 +235,7 @@ public final class Functions {
             MemorySegment.copy(in.getFirst(), 0, out, tail, out.byteSize() - tail);
             MemorySegment.copy(in.getFirst(), out.byteSize() - tail, out, 0, tail);
         };
-        return whole("roll", roll, x);
+        return whole("roll", roll, true, List.of(x));
     }
 
     /**
@@ -247,7 +247,7 @@ public final class Functions {
         VectorFunction sort = (in, out) -> {
             Sort.inPlace(out.copyFrom(in.getFirst()));
         };
-        return whole("sort", sort, x);
+        return whole("sort", sort, true, List.of(x));
     }
 
     /**
@@ -258,9 +258,13 @@ public final class Functions {
      * @param arguments vectors of one length
      */
     public static Expr whole(String name, VectorFunction function, Expr... arguments) {
-        Graph graph = arguments[0].graph;
+        return whole(name, function, false, List.of(arguments));
+    }
+
+    private static Expr whole(String name, VectorFunction function, boolean rearranges, List<Expr> arguments) {
+        Graph graph = arguments.getFirst().graph;
         return new Expr(
-                graph, graph.whole(new Operation.Whole(name, function::apply), nodes(graph, List.of(arguments))));
+                graph, graph.whole(new Operation.Whole(name, function::apply, rearranges), nodes(graph, arguments)));
     }
 
     static List<Node> nodes(Graph graph, List<Expr> values) {

@@ -172,28 +172,28 @@ public final class Operator {
      * @param penalty a function of w
      */
     public Expr argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
-    return new Expr(graph, argmin(loss, penalty, false));
-}
+        return new Expr(graph, argmin(loss, penalty, false));
+    }
 
-/**
- * {@return the w and the c that minimise Σ loss(Xw + c) + Σ penalty(w)} The functions are as for {@link #argmin}.
- *
- * @param loss a function of Xw + c
- * @param penalty a function of w
- */
-public Fit argminWithIntercept(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
-    Node solution = argmin(loss, penalty, true);
-    return new Fit(new Expr(graph, solution), new Expr(graph, graph.intercept(solution)));
-}
+    /**
+     * {@return the w and the c that minimise Σ loss(Xw + c) + Σ penalty(w)} The functions are as for {@link #argmin}.
+     *
+     * @param loss a function of Xw + c
+     * @param penalty a function of w
+     */
+    public Fit argminWithIntercept(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
+        Node solution = argmin(loss, penalty, true);
+        return new Fit(new Expr(graph, solution), new Expr(graph, graph.intercept(solution)));
+    }
 
-private Node argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty, boolean intercept) {
-    Direction direction = design();
-    Side rowSide = Calculus.formula(graph, "the loss", Functions.onNodes(graph, loss), rows, intercept);
-    Side columnSide = Calculus.formula(graph, "the penalty", Functions.onNodes(graph, penalty), columns, false);
-    return graph.saddle(direction, rowSide, columnSide);
-}
+    private Node argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty, boolean intercept) {
+        Direction direction = design();
+        Side rowSide = Calculus.formula(graph, "the loss", Functions.onNodes(graph, loss), rows, intercept);
+        Side columnSide = Calculus.formula(graph, "the penalty", Functions.onNodes(graph, penalty), columns, false);
+        return graph.saddle(direction, rowSide, columnSide);
+    }
 
-/**
+    /**
      * {@return the solution of max over u, min over v of u·Xv − φᵤ(u) + φᵥ(v)}
      *
      * @param u the resolvent of φᵤ

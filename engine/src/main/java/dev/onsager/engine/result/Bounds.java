@@ -1,6 +1,7 @@
 package dev.onsager.engine.result;
 
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param values those that apply, in the order of {@link Quantity}
  * @param omitted why each other one does not
  * @param wasserstein Theorem 6's distance between the laws of xₜ and yₜ for each step; null unless
- *     {@link Quantity#LOWER} applies
+ *     {@link Quantity#LOWER} applies. Both are given the draws, which fix the operands, and then averaged in square
+ * @param vacuous the upper bounds that exceed ‖X‖ + ‖Y‖, and so say nothing
+ * @param derived whether the Lipschitz constants come from the program, or else from the user
  */
 public record Bounds(
         @Nullable String track,
         Map<Quantity, Double> values,
         Map<Quantity, String> omitted,
-        double @Nullable [] wasserstein) {
+        double @Nullable [] wasserstein,
+        Set<Quantity> vacuous,
+        boolean derived) {
 
     /** What the theorems give. Random ones are root mean squares over the trials. */
     public enum Quantity {
@@ -41,7 +46,17 @@ public record Bounds(
         /** κ(Σ). */
         CONDITION("the condition number of Σ"),
         /** Corollary 7. */
-        LOWER("Corollary 7's lower bound on E‖X − Y‖²");
+        LOWER("Corollary 7's lower bound on E‖X − Y‖², given the draws"),
+        /** How far Y is from obeying the method. */
+        RESIDUAL("the residual ‖Y − AF − G‖₂,₁"),
+        /** Δ₂ without its constant. */
+        COVARIANCE_ERROR("√n‖Sₙ − I‖"),
+        /** The largest over the steps. */
+        LIPSCHITZ_F("the Lipschitz constant of f"),
+        /** The largest over the steps. */
+        LIPSCHITZ_G("the Lipschitz constant of g"),
+        /** The largest over the steps. */
+        LIPSCHITZ_M("the Lipschitz constant of m");
 
         private final String description;
 

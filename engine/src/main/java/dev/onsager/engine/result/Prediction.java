@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param responses one for each saddle update
  * @param couplingNoise about how much the prediction's own error adds to ‖X − Y‖, in quadrature
  * @param mismatch the comparison process of {@code Options.comparison}, if one was given
+ * @param unrolled null unless a program with saddle updates is coupled
  */
 public record Prediction(
         long particles,
@@ -20,7 +21,19 @@ public record Prediction(
         Map<String, Evolution> evolution,
         List<Response> responses,
         double couplingNoise,
-        @Nullable Mismatch mismatch) {
+        @Nullable Mismatch mismatch,
+        @Nullable Unrolled unrolled) {
+    /**
+     * The first-order steps that stand for the saddle updates in the comparison process.
+     *
+     * @param steps how many for each update
+     * @param damping the share of each step that is taken
+     * @param distance about how far they end from a solution, in the units of ‖X − Y‖, if that is not negligible; else 0
+     * @param evolution the state evolution of the program with those steps
+     * @param couplingNoise as for the program's own
+     */
+    public record Unrolled(
+            int[] steps, double damping, double distance, Map<String, Evolution> evolution, double couplingNoise) {}
 
     /**
      * How a saddle update responds to its own products: Xv holds −τu, and Xᵀu holds σv.
@@ -37,6 +50,9 @@ public record Prediction(
      *
      * @param imposed its covariances and memory coefficients
      * @param observed for each direction, the covariances and the coefficients B that its operands really have
+     * @param driftMoments null if only Σ and b are imposed. Otherwise, for each step, the mean of the difference in drift
+     *     times each earlier operand, and then times itself; no steps if the theorems do not apply
      */
-    public record Mismatch(Map<String, Evolution> imposed, Map<String, Evolution> observed) {}
+    public record Mismatch(
+            Map<String, Evolution> imposed, Map<String, Evolution> observed, double @Nullable [][] driftMoments) {}
 }

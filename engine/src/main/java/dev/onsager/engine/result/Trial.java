@@ -1,6 +1,7 @@
 package dev.onsager.engine.result;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The numbers of one trial. It is plain data, so trials can be run in different places and summarised together.
@@ -8,7 +9,12 @@ import java.util.Map;
  * @param index the trial's number, from 0, which with the seed fixes its bits
  * @param scalars each scalar series of the method
  * @param squaredErrors ‖xₜ − yₜ‖² for each vector series; empty unless coupled
- * @param boundTerms Δ₁, Δ₂ and Lemma 14's residual; empty where they do not apply
+ * @param boundTerms what the bounds need of it; empty where they do not apply
+ * @param squaredNorms for each vector series, ‖xₜ‖² for each step and then ‖Y‖²; null unless coupled
  */
 public record Trial(
-        int index, Map<String, double[]> scalars, Map<String, double[]> squaredErrors, double[] boundTerms) {}
+        int index,
+        Map<String, double[]> scalars,
+        Map<String, double[]> squaredErrors,
+        double[] boundTerms,
+        @Nullable Map<String, double[]> squaredNorms) {}

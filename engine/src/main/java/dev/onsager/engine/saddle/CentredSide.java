@@ -36,9 +36,13 @@ public final class CentredSide implements ConvexSide {
         });
     }
 
-    @Override public void requireConvex() { loss.requireConvex(); }
+    @Override
+    public void requireConvex() {
+        loss.requireConvex();
+    }
 
-@Override public void restart() {
+    @Override
+    public void restart() {
         loss.restart();
     }
 

@@ -15,9 +15,9 @@ public interface ConvexSide extends AutoCloseable {
     Column resolve(Column m, double weight, int series);
 
     /** Throws {@link Unsolvable} if a test finds that it is not. */
-default void requireConvex() {}
+    default void requireConvex() {}
 
-/** Forgets the last solutions, which are no start once they have overflowed. */
+    /** Forgets the last solutions, which are no start once they have overflowed. */
     default void restart() {}
 
     @Override

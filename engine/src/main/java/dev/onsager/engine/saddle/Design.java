@@ -21,9 +21,10 @@ final class Design {
     private final double norm;
 
     /** Null on a lazy or a wide matrix. */
-final @Nullable Hessian hessian;
+    final @Nullable Hessian hessian;
 
-Design(Multiplier matrix, Direction direction, Rows columns, Workspace workspace) { hessian = Hessian.of(matrix, direction, workspace);
+    Design(Multiplier matrix, Direction direction, Rows columns, Workspace workspace) {
+        hessian = Hessian.of(matrix, direction, workspace);
         this.matrix = matrix;
         this.direction = direction;
         norm = direction.matrix().given() != null

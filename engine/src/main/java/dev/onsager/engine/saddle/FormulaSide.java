@@ -47,15 +47,19 @@ public final class FormulaSide implements ConvexSide, Smooth {
         this.formula = formula;
         this.conjugate = conjugate;
         this.evaluator = evaluator;
-        
+
         try (var zero = new ColumnVariable(rows.constant(0))) {
             formula.kinks().forEach(kink -> kinks.add(kinkAt(evaluator.value(kink), zero.get(), 16 * Math.ulp(1.0))));
         }
     }
 
-    @Override public void requireConvex() { Convexity.require(rows, formula.name(), this::derivatives); }
+    @Override
+    public void requireConvex() {
+        Convexity.require(rows, formula.name(), this::derivatives);
+    }
 
-@Override public Rows rows() {
+    @Override
+    public Rows rows() {
         return rows;
     }
 
@@ -67,11 +71,13 @@ public final class FormulaSide implements ConvexSide, Smooth {
         return formula.quadratic();
     }
 
-    @Override public Column slope(Column point) {
+    @Override
+    public Column slope(Column point) {
         return evaluator.at(point, List.of(formula.slope()))[0];
     }
 
-    @Override public Column[] derivatives(Column point) {
+    @Override
+    public Column[] derivatives(Column point) {
         return evaluator.at(point, List.of(formula.slope(), formula.curvature()));
     }
 
@@ -86,29 +92,33 @@ public final class FormulaSide implements ConvexSide, Smooth {
     }
 
     /** The slope of Moreau's envelope, which rounds each kink off over a width of {@code weight} times its jump. */
-Column envelopeSlope(Column m, double weight) {
-    return byNewton(m, 1, weight, starts[0], true);
-}
-
-/** Its curvature where that was last asked for: 1/weight on a kink, and elsewhere h/(1 + weight·h). */
-Column envelopeCurvature(Column m, Column slope, double weight) {
-    Column s = starts[0].get();
-    try (var size = new ColumnVariable(rows.apply(Entrywise.ABS, m));
-            var onKink = new ColumnVariable();
-            var other = new ColumnVariable()) {
-        Kink around = kinkAt(s.retain(), size.get(), 4 * KINK_TOLERANCE);
-        onKink.set(rows.sum(1, around.right, -1, around.left));
-        onKink.set(rows.apply(Entrywise.LESS, other.set(rows.affine(0, ROOM, other.set(rows.apply(Entrywise.ABS, slope)))), onKink.get()));
-        around.release();
-        Column[] here = derivatives(s);
-        here[0].release();
-        size.set(here[1]);
-        size.set(rows.apply(Entrywise.DIVIDE, size.get(), other.set(rows.affine(1, weight, size.get()))));
-        return rows.apply(Entrywise.WHERE, onKink.get(), other.set(rows.constant(1 / weight)), size.get());
+    Column envelopeSlope(Column m, double weight) {
+        return byNewton(m, 1, weight, starts[0], true);
     }
-}
 
-@Override public void restart() {
+    /** Its curvature where that was last asked for: 1/weight on a kink, and elsewhere h/(1 + weight·h). */
+    Column envelopeCurvature(Column m, Column slope, double weight) {
+        Column s = starts[0].get();
+        try (var size = new ColumnVariable(rows.apply(Entrywise.ABS, m));
+                var onKink = new ColumnVariable();
+                var other = new ColumnVariable()) {
+            Kink around = kinkAt(s.retain(), size.get(), 4 * KINK_TOLERANCE);
+            onKink.set(rows.sum(1, around.right, -1, around.left));
+            onKink.set(rows.apply(
+                    Entrywise.LESS,
+                    other.set(rows.affine(0, ROOM, other.set(rows.apply(Entrywise.ABS, slope)))),
+                    onKink.get()));
+            around.release();
+            Column[] here = derivatives(s);
+            here[0].release();
+            size.set(here[1]);
+            size.set(rows.apply(Entrywise.DIVIDE, size.get(), other.set(rows.affine(1, weight, size.get()))));
+            return rows.apply(Entrywise.WHERE, onKink.get(), other.set(rows.constant(1 / weight)), size.get());
+        }
+    }
+
+    @Override
+    public void restart() {
         for (ColumnVariable start : starts) {
             start.close();
         }
@@ -173,7 +183,8 @@ Column envelopeCurvature(Column m, Column slope, double weight) {
             Column s = start.get();
             Column[] state = {s, low.get(), high.get(), slope.get()};
             rows.solve(a, b, smooth() ? SMOOTH_TOLERANCE : KINK_TOLERANCE, m, state, () -> derivatives(s));
-            if (!givesSlope) { return s.retain();
+            if (!givesSlope) {
+                return s.retain();
             }
             return smooth() ? slope.get().retain() : subgradient(s, m, b);
         }

@@ -37,7 +37,9 @@ public final class Hessian {
     }
 
     static @Nullable Hessian of(Multiplier matrix, Direction direction, Workspace workspace) {
-        return matrix instanceof DenseMatrix dense && bytes(direction) > 0 ? new Hessian(dense.entries(), direction, workspace) : null;
+        return matrix instanceof DenseMatrix dense && bytes(direction) > 0
+                ? new Hessian(dense.entries(), direction, workspace)
+                : null;
     }
 
     /** The memory that it may take; 0 if the matrix is too wide to have one. */
@@ -52,7 +54,9 @@ public final class Hessian {
     }
 
     /** The steps of conjugate gradients to try before factoring. A problem that has needed a factor will again. */
-int patience() { return factor == null ? cost() : cost() / 4; }
+    int patience() {
+        return factor == null ? cost() : cost() / 4;
+    }
 
     /** Factors it for these curvatures. If they are not finite, there is no factor afterwards. */
     void factor(Column ofRows, Column ofColumns) {
@@ -101,7 +105,11 @@ int patience() { return factor == null ? cost() : cost() / 4; }
 
     private Matrix memory() {
         if (memory == null) {
-            memory = Matrix.of(workspace.allocate(bytes(direction), 64).asSlice(0, bytes(direction)), direction.columns(), direction.columns(), direction.columns());
+            memory = Matrix.of(
+                    workspace.allocate(bytes(direction), 64).asSlice(0, bytes(direction)),
+                    direction.columns(),
+                    direction.columns(),
+                    direction.columns());
         }
         return memory;
     }

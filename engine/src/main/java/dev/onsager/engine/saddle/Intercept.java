@@ -18,7 +18,10 @@ final class Intercept {
 
     /** Solves for {@link #value}, and returns the slopes there. They must not fall as the shift grows. */
     Column solve(DoubleFunction<Column> slopesAt) {
-        double low = Double.NEGATIVE_INFINITY, high = Double.POSITIVE_INFINITY, before = Double.NaN, meanBefore = Double.NaN;
+        double low = Double.NEGATIVE_INFINITY,
+                high = Double.POSITIVE_INFINITY,
+                before = Double.NaN,
+                meanBefore = Double.NaN;
         double at = value, stride = 0, widthBefore = Double.POSITIVE_INFINITY;
         for (int step = 0; step < MOST_STEPS; step++) {
             Column slopes = slopesAt.apply(at);
@@ -26,7 +29,9 @@ final class Intercept {
             double mean = found.mean();
             low = mean < 0 ? at : low;
             high = mean > 0 ? at : high;
-            if (Double.isNaN(mean) || (Double.isFinite(mean) && Math.abs(mean) <= TOLERANCE * Math.sqrt(found.meanSquare())) || high - low <= 4 * Math.ulp(at)) {
+            if (Double.isNaN(mean)
+                    || (Double.isFinite(mean) && Math.abs(mean) <= TOLERANCE * Math.sqrt(found.meanSquare()))
+                    || high - low <= 4 * Math.ulp(at)) {
                 value = Double.isNaN(mean) ? 0 : at;
                 return slopes;
             }
@@ -43,7 +48,9 @@ final class Intercept {
                 at = at + move > low && at + move < high && !creeps ? at + move : low / 2 + high / 2;
             } else {
                 // Until the sign changes, strides grow steadily, whatever a flat or an exponential slope suggests.
-                stride = step < 2 ? Math.min(Math.abs(move), 10 * Math.max(1, Math.abs(at))) : Math.clamp(Math.abs(move), 2 * stride, 10 * stride);
+                stride = step < 2
+                        ? Math.min(Math.abs(move), 10 * Math.max(1, Math.abs(at)))
+                        : Math.clamp(Math.abs(move), 2 * stride, 10 * stride);
                 at += Math.copySign(Math.max(stride, Math.ulp(at)), -mean);
             }
         }

@@ -25,7 +25,8 @@ final class Multipliers {
     private static final double TOLERANCE = 1e-10;
 
     /** A function with its kinks rounded off around the slopes of the last round, and a pull toward its point. */
-    private record Rounded(FormulaSide side, Column slopes, double width, Column anchor, double pull) implements Smooth {
+    private record Rounded(FormulaSide side, Column slopes, double width, Column anchor, double pull)
+            implements Smooth {
         @Override
         public Rows rows() {
             return side.rows();
@@ -62,7 +63,13 @@ final class Multipliers {
     private Multipliers() {}
 
     /** Improves u and v. It may stop short, so the caller must check them. */
-    static void improve(Design x, FormulaSide loss, @Nullable Intercept intercept, FormulaSide penalty, ColumnVariable u, ColumnVariable v) {
+    static void improve(
+            Design x,
+            FormulaSide loss,
+            @Nullable Intercept intercept,
+            FormulaSide penalty,
+            ColumnVariable u,
+            ColumnVariable v) {
         try (var fitted = new ColumnVariable(x.times(v.get()));
                 var ofPenalty = new ColumnVariable(x.transposedTimes(u.get()));
                 var lastU = new ColumnVariable();
@@ -70,15 +77,21 @@ final class Multipliers {
             ofPenalty.set(penalty.rows().affine(0, -1, ofPenalty.get()));
             double scale = norm(fitted.get()) / norm(u.get()), square = x.norm() * x.norm();
             double share = FIRST_WIDTH, change = 1;
-            for (int round = 0; round < MOST_ROUNDS && change > TOLERANCE && scale > 0 && Double.isFinite(scale); round++) {
+            for (int round = 0;
+                    round < MOST_ROUNDS && change > TOLERANCE && scale > 0 && Double.isFinite(scale);
+                    round++) {
                 double width = share * scale;
                 lastU.set(u.get().retain());
                 lastV.set(v.get().retain());
                 Rounded rows = new Rounded(loss, lastU.get(), width, lastU.get(), 0);
-                Rounded columns = new Rounded(penalty, ofPenalty.get(), 4 * width / square, lastV.get(), PULL * square / width * share);
-                boolean reached = new NewtonCg(x, rows, intercept, columns, fitted).descend(u, v, Math.max(TOLERANCE / 10, 1e-3 * Math.min(change, share)), MOST_NEWTON_STEPS);
+                Rounded columns = new Rounded(
+                        penalty, ofPenalty.get(), 4 * width / square, lastV.get(), PULL * square / width * share);
+                boolean reached = new NewtonCg(x, rows, intercept, columns, fitted)
+                        .descend(u, v, Math.max(TOLERANCE / 10, 1e-3 * Math.min(change, share)), MOST_NEWTON_STEPS);
                 ofPenalty.set(new Rounded(penalty, ofPenalty.get(), columns.width, lastV.get(), 0).slope(v.get()));
-                change = Math.max(SaddleSolver.distance(u.get(), lastU.get()) / norm(u.get()), SaddleSolver.distance(v.get(), lastV.get()) / norm(v.get()));
+                change = Math.max(
+                        SaddleSolver.distance(u.get(), lastU.get()) / norm(u.get()),
+                        SaddleSolver.distance(v.get(), lastV.get()) / norm(v.get()));
                 share = reached ? Math.max(LEAST_WIDTH, NARROWING * share) : share;
             }
         }

@@ -39,10 +39,11 @@ final class NewtonCg {
 
     private final Design x;
     private final Smooth loss, penalty;
-private final @Nullable Intercept intercept;
+    private final @Nullable Intercept intercept;
 
-/** Whether every Newton step factors its Hessian, since the kinks that it is made of change so fast. */
-private boolean alwaysFactors;
+    /** Whether every Newton step factors its Hessian, since the kinks that it is made of change so fast. */
+    private boolean alwaysFactors;
+
     private final Rows rowSide;
     private final Rows columnSide;
     private final ColumnVariable fitted;
@@ -54,10 +55,11 @@ private boolean alwaysFactors;
     private final ColumnVariable step = new ColumnVariable(), fittedStep = new ColumnVariable();
 
     /** The step of the intercept that goes with it. */
-private double interceptStep;
+    private double interceptStep;
 
-/** {@code fitted} holds Xv for the start, or is empty; it is left with Xv for the solution. */
-    NewtonCg(Design x, Smooth loss, @Nullable Intercept intercept, Smooth penalty, ColumnVariable fitted) { this.intercept = intercept;
+    /** {@code fitted} holds Xv for the start, or is empty; it is left with Xv for the solution. */
+    NewtonCg(Design x, Smooth loss, @Nullable Intercept intercept, Smooth penalty, ColumnVariable fitted) {
+        this.intercept = intercept;
         this.x = x;
         this.fitted = fitted;
         this.loss = loss;
@@ -67,23 +69,37 @@ private double interceptStep;
     }
 
     /** Takes Newton steps with no checks, and tells whether the gradient fell to a share of its terms. */
-boolean descend(ColumnVariable u, ColumnVariable v, double share, int mostSteps) {
-    alwaysFactors = true;
-    try (gradient; lossCurvature; penaltyCurvature; step; fittedStep) {
-        for (int iteration = 0; ; iteration++) {
-            double target = share * differentiate(u, v.get()), size = norm(gradient.get());
-// A sharp kink turns the last digits of Xv and of v into large slopes.
-target = Math.max(target, Math.ulp(1.0) * norm(v.get()) * (x.norm() * x.norm() * rowSide.statistics(lossCurvature.get()).greatest() + columnSide.statistics(penaltyCurvature.get()).greatest()));
-            if (!(size > target) || iteration == mostSteps) {
-                return size <= target;
+    boolean descend(ColumnVariable u, ColumnVariable v, double share, int mostSteps) {
+        alwaysFactors = true;
+        try (gradient;
+                lossCurvature;
+                penaltyCurvature;
+                step;
+                fittedStep) {
+            for (int iteration = 0; ; iteration++) {
+                double target = share * differentiate(u, v.get()), size = norm(gradient.get());
+                // A sharp kink turns the last digits of Xv and of v into large slopes.
+                target = Math.max(
+                        target,
+                        Math.ulp(1.0)
+                                * norm(v.get())
+                                * (x.norm()
+                                                * x.norm()
+                                                * rowSide.statistics(lossCurvature.get())
+                                                        .greatest()
+                                        + columnSide
+                                                .statistics(penaltyCurvature.get())
+                                                .greatest()));
+                if (!(size > target) || iteration == mostSteps) {
+                    return size <= target;
+                }
+                conjugateGradients(size / 100);
+                move(v, lineSearch(v.get()));
             }
-            conjugateGradients(size / 100);
-            move(v, lineSearch(v.get()));
         }
     }
-}
 
-void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) {
+    void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) {
         try (gradient;
                 lossCurvature;
                 penaltyCurvature;
@@ -106,10 +122,14 @@ void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) {
     }
 
     private void move(ColumnVariable v, double length) {
- v.update(1, length, step.get()); fitted.update(1, length, fittedStep.get());
- if (intercept != null) { intercept.value += length * interceptStep; } }
+        v.update(1, length, step.get());
+        fitted.update(1, length, fittedStep.get());
+        if (intercept != null) {
+            intercept.value += length * interceptStep;
+        }
+    }
 
-private void minimise(ColumnVariable u, ColumnVariable v, boolean quadratic) {
+    private void minimise(ColumnVariable u, ColumnVariable v, boolean quadratic) {
         double scale = 0;
         double mostCurvature = 0;
         boolean settled = false;
@@ -134,7 +154,8 @@ private void minimise(ColumnVariable u, ColumnVariable v, boolean quadratic) {
             double forcing = Math.clamp(size / scale, stationary ? 0 : Math.min(0.1, target / size / 2), 0.1);
             conjugateGradients(quadratic ? target / 2 : forcing * size);
             double length = quadratic ? 1 : lineSearch(v.get());
-            move(v, length); settled = length * norm(step.get()) <= LAST_STEP * norm(v.get());
+            move(v, length);
+            settled = length * norm(step.get()) <= LAST_STEP * norm(v.get());
         }
         throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " Newton steps");
     }
@@ -158,9 +179,9 @@ private void minimise(ColumnVariable u, ColumnVariable v, boolean quadratic) {
     /** Sets u, the gradient and the curvatures, and returns the size of the gradient's two terms. */
     private double differentiate(ColumnVariable u, Column v) {
         if (intercept != null) {
-    intercept.solve(shift -> atFitted(shift, loss::slope)).release();
-}
-Column[] ofLoss = atFitted(intercept == null ? 0 : intercept.value, loss::derivatives);
+            intercept.solve(shift -> atFitted(shift, loss::slope)).release();
+        }
+        Column[] ofLoss = atFitted(intercept == null ? 0 : intercept.value, loss::derivatives);
         u.set(ofLoss[0]);
         lossCurvature.set(ofLoss[1]);
         Column[] ofPenalty = penalty.derivatives(v);
@@ -174,14 +195,16 @@ Column[] ofLoss = atFitted(intercept == null ? 0 : intercept.value, loss::deriva
     }
 
     private <T> T atFitted(double shift, Function<Column, T> function) {
-    try (var point = new ColumnVariable(shift == 0 ? fitted.get().retain() : rowSide.affine(shift, 1, fitted.get()))) {
-        return function.apply(point.get());
+        try (var point =
+                new ColumnVariable(shift == 0 ? fitted.get().retain() : rowSide.affine(shift, 1, fitted.get()))) {
+            return function.apply(point.get());
+        }
     }
-}
 
-/** The Hessian's rank is at most the number of positive curvatures. */
+    /** The Hessian's rank is at most the number of positive curvatures. */
     private void requireUnique() {
-        if (countPositive(lossCurvature.get()) + countPositive(penaltyCurvature.get()) < (double) columnSide.length() + (intercept == null ? 0 : 1)) {
+        if (countPositive(lossCurvature.get()) + countPositive(penaltyCurvature.get())
+                < (double) columnSide.length() + (intercept == null ? 0 : 1)) {
             throw Unsolvable.illPosed("has a singular Hessian");
         }
     }
@@ -193,87 +216,98 @@ Column[] ofLoss = atFitted(intercept == null ? 0 : intercept.value, loss::deriva
     }
 
     private void conjugateGradients(double target) {
-    step.set(columnSide.constant(0));
-    fittedStep.set(rowSide.constant(0));
-    interceptStep = 0;
-    Hessian hessian = x.hessian;
-    try (var residual = new ColumnVariable(columnSide.affine(0, -1, gradient.get()))) {
-        if (hessian == null) {
-            var _ = conjugateGradients(residual, target, MAX_INNER_STEPS);
-        } else if (alwaysFactors || !conjugateGradients(residual, target, hessian.patience())) {
-            hessian.factor(lossCurvature.get(), penaltyCurvature.get());
-            var _ = conjugateGradients(residual, target, MAX_INNER_STEPS);
-        }
-    }
-}
-
-/** Adds to the step, and tells whether it has no more to add. */
-private boolean conjugateGradients(ColumnVariable residual, double target, int mostSteps) {
-    try (var direction = new ColumnVariable();
-            var fittedDirection = new ColumnVariable();
-            var image = new ColumnVariable();
-            var other = new ColumnVariable();
-            var ofIntercept = new ColumnVariable(intercept == null ? residual.get().retain() : x.transposedTimes(lossCurvature.get()))) {
-        double total = intercept == null ? 0 : rowSide.statistics(lossCurvature.get()).mean() * (double) rowSide.length();
-        double before = 0, steepest = 0;
-        for (int k = 0; norm(residual.get()) > target; k++) {
-            if (k == mostSteps) {
-                return false;
-            }
-            other.set(x.hessian == null ? residual.get().retain() : x.hessian.solve(residual.get()));
-            double square = dot(residual.get(), other.get());
-            direction.set(k == 0 ? other.get().retain() : columnSide.sum(square / before, direction.get(), 1, other.get()));
-            before = square;
-            Column[] both = x.thereAndBack(lossCurvature.get(), direction.get());
-            fittedDirection.set(both[0]);
-            image.set(both[1]);
-            image.update(1, 1, other.set(columnSide.apply(Entrywise.MULTIPLY, penaltyCurvature.get(), direction.get())));
-            // The intercept moves so that the slopes keep their mean.
-            double shift = total > 0 ? -dot(ofIntercept.get(), direction.get()) / total : 0;
-            if (shift != 0) {
-                image.update(1, shift, ofIntercept.get());
-            }
-            double curvature = dot(direction.get(), image.get());
-            double perLength = curvature / dot(direction.get(), direction.get());
-            steepest = Math.max(steepest, perLength);
-            // Along a flat direction, as in Huber's linear part, only the line search can tell how far to go.
-            boolean flat = !(perLength > 1e-12 * steepest);
-            if (flat && k > 0) {
-                return true;
-            }
-            double length = flat ? 1 : square / curvature;
-            step.update(1, length, direction.get());
-            fittedStep.update(1, length, fittedDirection.get());
-            interceptStep += length * shift;
-            residual.update(1, -length, image.get());
-            if (flat) {
-                return true;
+        step.set(columnSide.constant(0));
+        fittedStep.set(rowSide.constant(0));
+        interceptStep = 0;
+        Hessian hessian = x.hessian;
+        try (var residual = new ColumnVariable(columnSide.affine(0, -1, gradient.get()))) {
+            if (hessian == null) {
+                var _ = conjugateGradients(residual, target, MAX_INNER_STEPS);
+            } else if (alwaysFactors || !conjugateGradients(residual, target, hessian.patience())) {
+                hessian.factor(lossCurvature.get(), penaltyCurvature.get());
+                var _ = conjugateGradients(residual, target, MAX_INNER_STEPS);
             }
         }
-        return true;
     }
-}
 
-/** A step length at which the slope along the step has mostly gone, and has hardly turned upward. */
+    /** Adds to the step, and tells whether it has no more to add. */
+    private boolean conjugateGradients(ColumnVariable residual, double target, int mostSteps) {
+        try (var direction = new ColumnVariable();
+                var fittedDirection = new ColumnVariable();
+                var image = new ColumnVariable();
+                var other = new ColumnVariable();
+                var ofIntercept = new ColumnVariable(
+                        intercept == null ? residual.get().retain() : x.transposedTimes(lossCurvature.get()))) {
+            double total = intercept == null
+                    ? 0
+                    : rowSide.statistics(lossCurvature.get()).mean() * (double) rowSide.length();
+            double before = 0, steepest = 0;
+            for (int k = 0; norm(residual.get()) > target; k++) {
+                if (k == mostSteps) {
+                    return false;
+                }
+                other.set(x.hessian == null ? residual.get().retain() : x.hessian.solve(residual.get()));
+                double square = dot(residual.get(), other.get());
+                direction.set(
+                        k == 0
+                                ? other.get().retain()
+                                : columnSide.sum(square / before, direction.get(), 1, other.get()));
+                before = square;
+                Column[] both = x.thereAndBack(lossCurvature.get(), direction.get());
+                fittedDirection.set(both[0]);
+                image.set(both[1]);
+                image.update(
+                        1, 1, other.set(columnSide.apply(Entrywise.MULTIPLY, penaltyCurvature.get(), direction.get())));
+                // The intercept moves so that the slopes keep their mean.
+                double shift = total > 0 ? -dot(ofIntercept.get(), direction.get()) / total : 0;
+                if (shift != 0) {
+                    image.update(1, shift, ofIntercept.get());
+                }
+                double curvature = dot(direction.get(), image.get());
+                double perLength = curvature / dot(direction.get(), direction.get());
+                steepest = Math.max(steepest, perLength);
+                // Along a flat direction, as in Huber's linear part, only the line search can tell how far to go.
+                boolean flat = !(perLength > 1e-12 * steepest);
+                if (flat && k > 0) {
+                    return true;
+                }
+                double length = flat ? 1 : square / curvature;
+                step.update(1, length, direction.get());
+                fittedStep.update(1, length, fittedDirection.get());
+                interceptStep += length * shift;
+                residual.update(1, -length, image.get());
+                if (flat) {
+                    return true;
+                }
+            }
+            return true;
+        }
+    }
+
+    /** A step length at which the slope along the step has mostly gone, and has hardly turned upward. */
     private double lineSearch(Column v) {
         try (var from = new ColumnVariable(atFitted(intercept == null ? 0 : intercept.value, Column::retain));
- var along = new ColumnVariable(rowSide.affine(interceptStep, 1, fittedStep.get()))) {
-double start = -dot(gradient.get(), step.get());
-        double low = 0;
-        double high = Double.POSITIVE_INFINITY;
-        double length = 1;
-        for (int attempt = 0; attempt < 100; attempt++) {
-            double slope = slopeAlong(loss, from.get(), length, along.get())
-                    + penaltyWeight * slopeAlong(penalty, v, length, step.get());
-            if (slope >= -start / 2 && slope <= start / 10) {
-                break;
+                var along = new ColumnVariable(rowSide.affine(interceptStep, 1, fittedStep.get()))) {
+            double start = -dot(gradient.get(), step.get());
+            double low = 0;
+            double high = Double.POSITIVE_INFINITY;
+            double length = 1;
+            for (int attempt = 0; attempt < 100; attempt++) {
+                double slope = slopeAlong(loss, from.get(), length, along.get())
+                        + penaltyWeight * slopeAlong(penalty, v, length, step.get());
+                if (slope >= -start / 2 && slope <= start / 10) {
+                    break;
+                }
+                if (slope < 0) {
+                    low = length;
+                } else {
+                    high = length;
+                }
+                length = Double.isInfinite(high) ? 2 * length : (low + high) / 2;
             }
-            if (slope < 0) {
-                low = length;
-            } else {
-                high = length;
-            }
-            length = Double.isInfinite(high) ? 2 * length : (low + high) / 2; } return length; } }
+            return length;
+        }
+    }
 
     private static double slopeAlong(Smooth side, Column from, double length, Column direction) {
         try (var point = new ColumnVariable(side.rows().sum(1, from, length, direction))) {

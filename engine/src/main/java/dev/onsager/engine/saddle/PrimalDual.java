@@ -37,18 +37,20 @@ final class PrimalDual {
     }
 
     void solve(ColumnVariable u, ColumnVariable v) {
-    if (!solveWithin(MAX_STEPS, u, v)) {
-        throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " primal–dual steps");
+        if (!solveWithin(MAX_STEPS, u, v)) {
+            throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " primal–dual steps");
+        }
     }
-}
 
-/** Tells whether it converged in about so many steps. */
-boolean solveWithin(int mostSteps, ColumnVariable u, ColumnVariable v) {
-for (int done = 0; done < mostSteps; ) {
-try (var uAnchor = new ColumnVariable(u.get().retain());
+    /** Tells whether it converged in about so many steps. */
+    boolean solveWithin(int mostSteps, ColumnVariable u, ColumnVariable v) {
+        for (int done = 0; done < mostSteps; ) {
+            try (var uAnchor = new ColumnVariable(u.get().retain());
                     var vAnchor = new ColumnVariable(v.get().retain())) {
                 int steps = epoch(u, v, uAnchor.get(), vAnchor.get(), Math.max(10, (int) (RESTART * done)));
-                if (steps < 0) { return true; }
+                if (steps < 0) {
+                    return true;
+                }
                 done += steps;
                 double ratio = distance(u.get(), uAnchor.get()) / distance(v.get(), vAnchor.get());
                 // A side that has not moved at all is far out of scale.
@@ -56,7 +58,10 @@ try (var uAnchor = new ColumnVariable(u.get().retain());
                         ? balance
                         : Math.sqrt(balance
                                 * (ratio == 0 ? balance / 1e4 : Double.isInfinite(ratio) ? balance * 1e4 : ratio));
-            } } return false; }
+            }
+        }
+        return false;
+    }
 
     /** Leaves the last step's result in u and v, and returns the number of steps; −1 once converged. */
     private int epoch(ColumnVariable u, ColumnVariable v, Column uAnchor, Column vAnchor, int limit) {
@@ -106,5 +111,4 @@ try (var uAnchor = new ColumnVariable(u.get().retain());
     private double size(double ofU, double ofV) {
         return Math.hypot(ofU / Math.sqrt(balance), ofV * Math.sqrt(balance));
     }
-
-    }
+}

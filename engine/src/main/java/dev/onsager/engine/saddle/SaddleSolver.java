@@ -18,42 +18,43 @@ public final class SaddleSolver {
     private final ColumnVariable fitted = new ColumnVariable();
 
     /** The first-order steps that a problem with kinks gets before a Hessian is factored, for each one that this costs. */
-private static final int STEPS_PER_COST = 10;
+    private static final int STEPS_PER_COST = 10;
 
-public SaddleSolver(Multiplier matrix, Direction direction, Rows columns, Workspace workspace) {
-    x = new Design(matrix, direction, columns, workspace);
-}
-
-/** Returns u and v. */
-public Column[] solve(ConvexSide rowSide, ConvexSide columnSide) {
-    if (v.isEmpty()) {
-        u.set(rowSide.rows().constant(0));
-        v.set(columnSide.rows().constant(0));
-        fitted.set(u.get().retain());
+    public SaddleSolver(Multiplier matrix, Direction direction, Rows columns, Workspace workspace) {
+        x = new Design(matrix, direction, columns, workspace);
     }
-    Intercept intercept = rowSide instanceof CentredSide centred ? centred.ofSolution() : null;
-    PrimalDual firstOrder = new PrimalDual(x, rowSide, columnSide);
-    if (!((rowSide instanceof CentredSide centred ? centred.loss : rowSide) instanceof FormulaSide loss && columnSide instanceof FormulaSide penalty)) {
-        fitted.close();
-        firstOrder.solve(u, v);
-    } else if (loss.smooth() && penalty.smooth()) {
-        new NewtonCg(x, loss, intercept, penalty, fitted).solve(u, v, loss.quadratic() && penalty.quadratic());
-    } else {
-        fitted.close();
-        Hessian hessian = x.hessian;
-        if (hessian == null || !firstOrder.solveWithin(STEPS_PER_COST * hessian.cost(), u, v)) {
-            if (hessian != null) {
-                Multipliers.improve(x, loss, intercept, penalty, u, v);
-            }
-            // This has the last word in any case, and puts the solution exactly on its kinks.
-            firstOrder.solve(u, v);
+
+    /** Returns u and v. */
+    public Column[] solve(ConvexSide rowSide, ConvexSide columnSide) {
+        if (v.isEmpty()) {
+            u.set(rowSide.rows().constant(0));
+            v.set(columnSide.rows().constant(0));
+            fitted.set(u.get().retain());
         }
-        requireUnique(loss, intercept, penalty);
+        Intercept intercept = rowSide instanceof CentredSide centred ? centred.ofSolution() : null;
+        PrimalDual firstOrder = new PrimalDual(x, rowSide, columnSide);
+        if (!((rowSide instanceof CentredSide centred ? centred.loss : rowSide) instanceof FormulaSide loss
+                && columnSide instanceof FormulaSide penalty)) {
+            fitted.close();
+            firstOrder.solve(u, v);
+        } else if (loss.smooth() && penalty.smooth()) {
+            new NewtonCg(x, loss, intercept, penalty, fitted).solve(u, v, loss.quadratic() && penalty.quadratic());
+        } else {
+            fitted.close();
+            Hessian hessian = x.hessian;
+            if (hessian == null || !firstOrder.solveWithin(STEPS_PER_COST * hessian.cost(), u, v)) {
+                if (hessian != null) {
+                    Multipliers.improve(x, loss, intercept, penalty, u, v);
+                }
+                // This has the last word in any case, and puts the solution exactly on its kinks.
+                firstOrder.solve(u, v);
+            }
+            requireUnique(loss, intercept, penalty);
+        }
+        return new Column[] {u.get().retain(), v.get().retain()};
     }
-    return new Column[] {u.get().retain(), v.get().retain()};
-}
 
-/**
+    /**
      * A minimum is unique only if the rows and columns that hold it in place are at least as many as its entries. One
      * holds it if its function curves there, or has a kink whose range of slopes contains the needed one with room on
      * both sides.
@@ -61,7 +62,8 @@ public Column[] solve(ConvexSide rowSide, ConvexSide columnSide) {
     private void requireUnique(FormulaSide loss, @Nullable Intercept intercept, FormulaSide penalty) {
         try (var point = new ColumnVariable(x.times(v.get()));
                 var slope = new ColumnVariable(x.transposedTimes(u.get()))) {
-            point.set(loss.rows().affine(intercept == null ? 0 : intercept.value, 1, point.get())); slope.set(penalty.rows().affine(0, -1, slope.get()));
+            point.set(loss.rows().affine(intercept == null ? 0 : intercept.value, 1, point.get()));
+            slope.set(penalty.rows().affine(0, -1, slope.get()));
             double rows = loss.countHolding(point.get(), u.get()), columns = penalty.countHolding(v.get(), slope.get());
             if (rows + columns < (double) penalty.rows().length() + (intercept == null ? 0 : 1)) {
                 throw Unsolvable.illPosed("has more than one minimum");
@@ -77,9 +79,9 @@ public Column[] solve(ConvexSide rowSide, ConvexSide columnSide) {
         return Math.sqrt(dot(a, a));
     }
 
-static double distance(Column a, Column b) {
-    try (var difference = new ColumnVariable(a.rows().sum(1, a, -1, b))) {
-        return norm(difference.get());
+    static double distance(Column a, Column b) {
+        try (var difference = new ColumnVariable(a.rows().sum(1, a, -1, b))) {
+            return norm(difference.get());
+        }
     }
-}
 }

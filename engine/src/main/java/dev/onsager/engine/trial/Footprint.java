@@ -12,20 +12,27 @@ import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.MemoryShortage;
+import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.saddle.Hessian;
 import dev.onsager.engine.span.Span;
 import dev.onsager.kernels.GrowingQr;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a trial holds its matrices, and the memory that takes.
- *
+ * @param apart the comparison process's plan, if it has one of its own
+ * @param processes 2 if that process runs in lockstep with the method instead, and otherwise 1
  * @param keptGaussians how many of a lazy matrix's Gaussian columns each span stores; it generates the others in each
  *     pass
  */
-public record Footprint(Plan plan, TermUses terms, int processes, Storage storage, int keptGaussians) {
+public record Footprint(
+        Plan plan, @Nullable Plan apart, TermUses terms, int processes, Storage storage, int keptGaussians) {
     /** Gaussian columns are stored while they leave this share of the memory free. */
     private static final double RESERVE = 0.03;
     /** The products, in each direction, that a solver typically needs for one saddle update. */
@@ -35,9 +42,9 @@ public record Footprint(Plan plan, TermUses terms, int processes, Storage storag
     private static final double GENERATE = 0.6, READ = 0.1;
 
     /** A hard solve can factor a stored matrix and not a lazy one, so the lazy one must save these nanoseconds. */
-private static final double HARD_SOLVE = 2e7;
+    private static final double HARD_SOLVE = 2e7;
 
-/** Nanoseconds to queue one operation. */
+    /** Nanoseconds to queue one operation. */
     private static final double STEP = 1000;
 
     /**
@@ -46,27 +53,30 @@ private static final double HARD_SOLVE = 2e7;
     private static final double LAZY = 120, LAZY_LENGTH = 0.1, LAZY_PRODUCT = 0.3;
 
     /** The fastest allowed way that fits in {@code limit} bytes. */
-    public static Footprint choose(Plan plan, int processes, Storage requested, long limit) {
+    public static Footprint choose(Plan plan, @Nullable Plan apart, int processes, Storage requested, long limit) {
         boolean mayBeLazy = plan.productCount() <= Graph.MAX_REMEMBERED;
         if (requested == Storage.LAZY && !mayBeLazy) {
             throw new InvalidProgramException("a lazy matrix remembers every product, and may have up to "
                     + Graph.MAX_REMEMBERED + "; use a stored one, or fewer steps");
         }
         TermUses terms = new TermUses(plan);
-        boolean lazyIsFaster = mayBeLazy && nanoseconds(plan, processes, true) + (plan.nodesOf(Operation.Saddle.class).isEmpty() ? 0 : HARD_SOLVE) < nanoseconds(plan, processes, false);
+        boolean lazyIsFaster = mayBeLazy
+                && nanoseconds(plan, apart, processes, true)
+                                + (plan.nodesOf(Operation.Saddle.class).isEmpty() ? 0 : HARD_SOLVE)
+                        < nanoseconds(plan, apart, processes, false);
         Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {
-            wanted = new Footprint(plan, terms, processes, Storage.STORED, 0).bytes() <= limit
+            wanted = new Footprint(plan, apart, terms, processes, Storage.STORED, 0).bytes() <= limit
                     ? Storage.STORED
                     : Storage.STREAMED;
         }
-        Footprint least = new Footprint(plan, terms, processes, wanted, 0);
+        Footprint least = new Footprint(plan, apart, terms, processes, wanted, 0);
         if (least.bytes() <= limit) {
             return least.keepingWhatFits((1 - RESERVE) * (double) limit);
         }
         String advice = "use smaller sizes or fewer steps";
         for (Storage other : mayBeLazy ? List.of(Storage.STREAMED, Storage.LAZY) : List.of(Storage.STREAMED)) {
-            long bytes = new Footprint(plan, terms, processes, other, 0).bytes();
+            long bytes = new Footprint(plan, apart, terms, processes, other, 0).bytes();
             advice = bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
         }
         throw new MemoryShortage(
@@ -81,13 +91,21 @@ private static final double HARD_SOLVE = 2e7;
                         .sum()
                 * Double.BYTES;
         bytes += plan.nodesOf(Operation.Saddle.class).stream()
-    .map(node -> Objects.requireNonNull(Plan.direction(node)))
-    .distinct()
-    .filter(direction -> !isLazy(direction.matrix()))
-    .mapToDouble(Hessian::bytes)
-    .sum();
-boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
-        for (Space space : plan.spaces()) {
+                .map(node -> Objects.requireNonNull(Plan.direction(node)))
+                .distinct()
+                .filter(direction -> !isLazy(direction.matrix()))
+                .mapToDouble(Hessian::bytes)
+                .sum();
+        boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
+        for (Space space : apart == null ? List.<Space>of() : apart.spaces()) {
+            long tracked = apart.tracks().values().stream()
+                    .flatMap(List::stream)
+                    .filter(value -> value.length() == space.length())
+                    .count();
+            bytes += (double) Rows.bytes(space.length())
+                    * (double) (tracked + space.mostLive(1) + space.solverColumns());
+        }
+        for (Space space : spaces()) {
             // Results are formed while earlier vectors are still held, and so are a dense product's operands.
             long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));
             bytes += (double) layout(space)
@@ -97,6 +115,14 @@ boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
                             + space.solverColumns());
         }
         return (long) bytes;
+    }
+
+    /** The method's, and any lengths that only the comparison process has. */
+    List<Space> spaces() {
+        Map<Long, Space> all = new LinkedHashMap<>();
+        Stream.concat(plan.spaces().stream(), Stream.ofNullable(apart).flatMap(other -> other.spaces().stream()))
+                .forEach(space -> all.putIfAbsent(space.length(), space));
+        return List.copyOf(all.values());
     }
 
     Span.Layout layout(Space space) {
@@ -111,7 +137,14 @@ boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
                         plan.products(direction).getFirst().inputs().stream().noneMatch(Node::dependsOnMatrix);
                 written += processes * products - (shared && products > space.mostOperands() ? processes - 1 : 0);
             }
+            long compared = apart == null ? 0 : products(apart, direction);
+            if (direction.columns() == space.length()) {
+                operands += compared;
+                written += compared;
+            }
             if (direction.rows() == space.length()) {
+                generated += lazy ? compared : 0;
+                written += lazy ? 0 : compared;
                 generated += lazy ? processes * products : 0;
                 written += lazy ? 0 : (processes - 1) * products;
             }
@@ -119,7 +152,8 @@ boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
         long most = Math.min(space.length(), Integer.MAX_VALUE / 4);
         GrowingQr.Shape shape = new GrowingQr.Shape(
                 space.length(), (int) Math.min(written, most), (int) Math.min(generated, most), keptGaussians);
-        long lists = 3L * shape.generated() + (6L * processes - 5) * space.operands();
+        long lists =
+                3L * shape.generated() + (6L * processes - 5) * space.operands() + (apart == null ? 0 : 6 * operands);
         return new Span.Layout(
                 shape,
                 operands,
@@ -142,15 +176,17 @@ boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
     }
 
     private Footprint keepingWhatFits(double limit) {
-        Footprint all = new Footprint(plan, terms, processes, storage, Integer.MAX_VALUE);
+        Footprint all = new Footprint(plan, apart, terms, processes, storage, Integer.MAX_VALUE);
         if ((double) all.bytes() <= limit) {
             return all;
         }
         int kept = 0;
         for (int step = 1 << 20; step > 0; step /= 2) {
-            kept += (double) new Footprint(plan, terms, processes, storage, kept + step).bytes() <= limit ? step : 0;
+            kept += (double) new Footprint(plan, apart, terms, processes, storage, kept + step).bytes() <= limit
+                    ? step
+                    : 0;
         }
-        return new Footprint(plan, terms, processes, storage, kept);
+        return new Footprint(plan, apart, terms, processes, storage, kept);
     }
 
     /** A rough time of one trial on two cores, whichever way is asked for. */
@@ -158,14 +194,17 @@ boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
         double rowWork = plan.steps().stream()
                 .mapToDouble(step -> STEP + READ * (double) step.node().length())
                 .sum();
-        return (rowWork + Math.min(nanoseconds(plan, processes, true), nanoseconds(plan, processes, false))) / 1e9;
+        return (rowWork
+                        + Math.min(
+                                nanoseconds(plan, apart, processes, true), nanoseconds(plan, apart, processes, false)))
+                / 1e9;
     }
 
     /** Depends on the program alone, so that the same seed gives the same sample on any machine. */
-    private static double nanoseconds(Plan plan, int processes, boolean lazy) {
+    private static double nanoseconds(Plan plan, @Nullable Plan apart, int processes, boolean lazy) {
         double time = 0;
         for (Direction direction : plan.products().keySet()) {
-            double k = (double) products(plan, direction);
+            double k = (double) (products(plan, direction) + (apart == null ? 0 : products(apart, direction)));
             if (lazy && direction.matrix().given() == null) {
                 // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
                 time += k

@@ -13,9 +13,11 @@ import dev.onsager.engine.matrix.Multiplier;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
+import dev.onsager.engine.plan.Tracks;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.engine.rows.Column;
 import dev.onsager.engine.rows.ColumnVariable;
+import dev.onsager.engine.rows.Dot;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.saddle.ConvexSide;
@@ -36,30 +38,45 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One trial: the method on real matrices, and if coupled, its comparison process in lockstep on the same ones. */
+/** One trial: the method on real matrices, and if coupled, its comparison process on the same ones. The two run in lockstep if they share a plan. Otherwise the comparison process runs first, and its tracked vectors wait. */
 public final class Simulation implements Interpretation {
     /**
      * What all trials of a run share.
      *
      * @param own the program's state evolution, whose b the method subtracts; empty if it has none
      * @param comparison the comparison process; null unless coupled
+     * @param watched the vectors whose distance between the two the bounds need
      */
     public record Setting(
             Plan plan,
             Footprint footprint,
             Map<String, Evolution> own,
-            @Nullable Map<String, Evolution> comparison) {}
+            @Nullable Map<String, Evolution> comparison,
+            Set<Node> watched) {}
 
     private final Scratchpad pad;
 
     private final Setting setting;
     private final Plan plan;
+
+    /** The comparison process's own plan, for as long as it runs. */
+    private @Nullable Plan prelude;
+
+    private final Map<String, List<Column>> waiting = new HashMap<>();
+    public final Distances distances = new Distances();
+
+    /** How a comparison process with its own plan differs from the method: in drift, and in its scalar series. */
+    public final CoordinateList drift;
+
+    public Map<String, double[]> comparisonScalars = Map.of();
+
     private final Workspace workspace;
     private final Streams streams;
     private final BiConsumer<Operation.Track, Column[]> tracked;
@@ -82,15 +99,40 @@ public final class Simulation implements Interpretation {
         plan = setting.plan();
         streams = new Streams(seed, trial);
         pad = workspace.pad();
-        for (Space space : plan.spaces()) {
+        prelude = setting.footprint().apart();
+        drift = new CoordinateList(pad);
+        for (Space space : setting.footprint().spaces()) {
             int owner = spans.size();
             IntFunction<Source> gaussians = index -> streams.of(Purpose.LAZY, owner, index)::normals;
             spans.put(space.length(), new Span(workspace, setting.footprint().layout(space), gaussians, false));
         }
     }
 
+    @Override
+    public @Nullable Plan prelude() {
+        return prelude;
+    }
+
+    @Override
+    public void endPrelude(Map<String, double[]> scalars) {
+        prelude = null;
+        comparisonScalars = scalars;
+    }
+
+    @Override
+    public void observe(Node vector, Column[] entries) {
+        if (entries.length == 2 && setting.watched().contains(vector)) {
+            distances.watch(vector, entries);
+        }
+    }
+
     public List<Coupling> couplings() {
         return List.copyOf(couplings.values());
+    }
+
+    /** Random numbers for the part of a GOE matrix that lies outside the rectangular one in it. */
+    public RandomStream otherCorner(int column) {
+        return streams.of(Purpose.OTHER_CORNER, 0, column);
     }
 
     public Map<RandomMatrix, Multiplier> matrices() {
@@ -99,7 +141,7 @@ public final class Simulation implements Interpretation {
 
     @Override
     public int processes() {
-        return setting.comparison() == null ? 1 : 2;
+        return setting.footprint().processes();
     }
 
     @Override
@@ -130,6 +172,9 @@ public final class Simulation implements Interpretation {
     public List<Column[]> products(List<Node> nodes, List<Column[]> batch, ToDoubleFunction<Node> scalars) {
         Direction direction = Objects.requireNonNull(Plan.direction(nodes.getFirst()));
         Multiplier matrix = multiplier(direction.matrix());
+        if (prelude != null) {
+            return comparisonProducts(prelude, direction, nodes, batch);
+        }
         Footprint footprint = setting.footprint();
         boolean lazy = footprint.isLazy(direction.matrix()), inSpan = footprint.needsCoordinates(direction);
         int first = plan.place(nodes.getFirst()), count = batch.size();
@@ -159,8 +204,8 @@ public final class Simulation implements Interpretation {
                     values[i][0] = inSpan ? subtract(product, onsager) : subtractHeld(product, direction, term);
                 }
                 if (processes() == 2) {
-                    values[i][1] =
-                            results.realise(comparison(direction, first + i, found.get(found.size() - count + i)));
+                    values[i][1] = results.realise(
+                            comparison(plan, direction, first + i, found.get(found.size() - count + i)));
                 }
             }
             return List.of(values);
@@ -172,13 +217,33 @@ public final class Simulation implements Interpretation {
         operands(direction).add(pad.zeros(0));
         operands(direction.opposite()).add(pad.zeros(0));
         return solvers.computeIfAbsent(
-                        direction, _ -> new SaddleSolver(multiplier(direction.matrix()), direction, columnSide.rows(), workspace))
+                        direction,
+                        _ -> new SaddleSolver(multiplier(direction.matrix()), direction, columnSide.rows(), workspace))
                 .solve(rowSide, columnSide);
     }
 
     @Override
-    public void track(Operation.Track track, Column[] values) {
-        tracked.accept(track, values);
+    public Dot track(Operation.Track track, Column[] values) {
+        if (prelude != null) {
+            if (track.name().equals(Tracks.DRIFT)) {
+                try (var _ = pad.scope()) {
+                    drift.add(span(values[0].rows().length())
+                            .absorb(List.of(values[0].retain()))
+                            .getFirst());
+                }
+            } else {
+                waiting.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(values[0].retain());
+            }
+            return Interpretation.super.track(track, values);
+        }
+        List<Column> earlier = waiting.get(Tracks.VECTOR + track.name());
+        Column[] pair = earlier == null ? values : new Column[] {values[0], earlier.get(track.position())};
+        Dot square = pair.length == 2 ? distances.track(track.name(), pair) : Interpretation.super.track(track, values);
+        tracked.accept(track, pair);
+        if (earlier != null) {
+            pair[1].release();
+        }
+        return square;
     }
 
     public Span span(long length) {
@@ -237,7 +302,24 @@ public final class Simulation implements Interpretation {
         }
     }
 
-    private Coordinates comparison(Direction direction, int t, Coordinates product) {
+    private List<Column[]> comparisonProducts(Plan apart, Direction direction, List<Node> nodes, List<Column[]> batch) {
+        try (var _ = pad.scope()) {
+            List<Coordinates> directions = new ArrayList<>();
+            for (Coordinates[] operand : span(direction.columns()).absorbOperands(batch)) {
+                directions.add(coupling(direction).newDirection(operand[0]));
+            }
+            List<Column[]> results = new ArrayList<>();
+            for (Coordinates product : multiplier(direction.matrix())
+                    .times(direction, List.of(), directions)
+                    .ofCoordinates()) {
+                Coordinates result = comparison(apart, direction, apart.place(nodes.get(results.size())), product);
+                results.add(new Column[] {span(direction.rows()).realise(result)});
+            }
+            return results;
+        }
+    }
+
+    private Coordinates comparison(Plan plan, Direction direction, int t, Coordinates product) {
         Evolution followed = evolution(Objects.requireNonNull(setting.comparison()), direction);
         long owner = 2L * direction.matrix().index() + (direction.transposed() ? 1 : 0);
         return coupling(direction)

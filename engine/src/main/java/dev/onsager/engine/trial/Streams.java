@@ -9,7 +9,8 @@ record Streams(long seed, int trial) {
         DRAW,
         ENTRIES,
         LAZY,
-        INDEPENDENT_COPY
+        INDEPENDENT_COPY,
+        OTHER_CORNER
     }
 
     @SuppressWarnings("EnumOrdinal")

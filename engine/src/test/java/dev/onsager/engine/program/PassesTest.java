@@ -30,6 +30,7 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -57,8 +58,8 @@ class PassesTest {
     @Test
     void aNetworkReadsEachSpanOfALazyMatrixOnceAStep() {
         Plan plan = new Plan(Graph.of(network(new Gaussian())).nodes());
-        Simulation.Setting setting =
-                new Simulation.Setting(plan, Footprint.choose(plan, 1, Storage.LAZY, 1L << 30), Map.of(), null);
+        Simulation.Setting setting = new Simulation.Setting(
+                plan, Footprint.choose(plan, null, 1, Storage.LAZY, 1L << 30), Map.of(), null, Set.of());
         try (MemoryPool pool = new MemoryPool(1L << 30);
                 Workspace workspace = new Workspace(1, pool, () -> false)) {
             List<Long> passes = Executor.run(

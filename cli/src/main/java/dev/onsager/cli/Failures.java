@@ -52,13 +52,13 @@ final class Failures {
         return new IOException("cannot write to " + folder + ": " + describe(cause), cause);
     }
 
-    private static boolean isInterruption(Throwable failure) {
+    static boolean isInterruption(Throwable failure) {
         return failure instanceof CancellationException
                 || failure instanceof ClosedByInterruptException
                 || (failure.getCause() != null && isInterruption(failure.getCause()));
     }
 
-    private static String describe(Throwable failure) {
+    static String describe(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
         return switch (failure) {
             case NumericalFailure _ -> "numerical failure: " + message;

@@ -22,7 +22,7 @@ import picocli.CommandLine.ScopeType;
             CoupleCommand.class,
             SweepCommand.class,
             ThresholdCommand.class,
-            ExamplesCommand.class,
+            ExamplesCommand.class, ServeCommand.class,
             CompletionCommand.class
         },
         description = "Predicts, simulates and couples iterative algorithms on Gaussian random matrices.",
@@ -42,9 +42,10 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpWidth = 100)
 public final class Main {
-    final Invocation invocation;
+    /** A server keeps one parser, and sets this for each request. */
+Invocation invocation;
 
-    private Main(Invocation invocation) {
+    Main(Invocation invocation) {
         this.invocation = invocation;
     }
 
@@ -69,10 +70,9 @@ public final class Main {
                 directory,
                 new PrintWriter(output, false, UTF_8),
                 new PrintWriter(err, true, UTF_8),
-                terminal);
-        int status;
+                terminal, Caller.SHELL); int status;
         try {
-            status = parser(invocation).execute(arguments.toArray(String[]::new));
+            status = new Main(invocation).parser().execute(arguments.toArray(String[]::new));
             invocation.out().flush();
         } catch (VirtualMachineError | LinkageError | AssertionError e) {
             status = Failures.report(e, invocation);
@@ -83,8 +83,7 @@ public final class Main {
                 : status;
     }
 
-    private static CommandLine parser(Invocation invocation) {
-        return new CommandLine(new Main(invocation))
+    CommandLine parser() { return new CommandLine(this)
                 .setOut(invocation.out())
                 .setErr(invocation.err())
                 .setOverwrittenOptionsAllowed(true)

@@ -71,8 +71,11 @@ final class ProgramOptions {
         return memory == null ? script(invocation) : script(invocation).withMemoryLimit(memory);
     }
 
-    /** A file wins over an example of the same name; a folder does not, since results are often named so. */
-    Script script(Invocation invocation) {
+    
+    Script script(Invocation invocation) { return invocation.caller().script().orElseGet(() -> named(invocation)); }
+
+/** A file wins over an example of the same name; a folder does not, since results are often named so. */
+private Script named(Invocation invocation) {
         Path file = invocation.directory().resolve(name);
         if (Files.exists(file) && !Files.isDirectory(file)) {
             return Script.read(file);
@@ -124,7 +127,6 @@ final class ProgramOptions {
         return memory == null ? Onsager.availableMemory() : memory;
     }
 
-    Onsager openEngine(long dataBytes) {
-        return Onsager.open(localThreads(), Budget.besideData(localMemory(), dataBytes));
+    Caller.Lease lease(Invocation invocation, long dataBytes) { return invocation.caller().lease(localThreads(), Budget.besideData(localMemory(), dataBytes));
     }
 }

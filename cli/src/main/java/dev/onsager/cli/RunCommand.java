@@ -5,7 +5,6 @@ import dev.onsager.cli.format.ResultJson;
 import dev.onsager.cli.format.ResultTable;
 import dev.onsager.engine.ArraySink;
 import dev.onsager.engine.NumericalFailure;
-import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.engine.Sigma;
@@ -69,7 +68,7 @@ abstract class RunCommand extends Subcommand {
     private void execute(Invocation invocation, Script script) throws IOException {
         Outcome outcome;
         if (out == null) {
-            outcome = compute(invocation, script, null);
+            outcome = compute(invocation, script, invocation.caller().arrays());
             print(invocation, outcome, Map.of());
         } else {
             try (RunFiles files = new RunFiles(invocation, out, source, script, save)) {
@@ -88,15 +87,15 @@ abstract class RunCommand extends Subcommand {
         // Both are built first, so that the engine gets the memory which their data leaves.
         Program program = source.program(script, Map.of());
         Program compared = comparison().isEmpty() ? null : source.program(script, comparison());
-        try (Onsager engine = source.openEngine(script.loadedBytes());
-                TerminalProgress progress = new TerminalProgress(invocation)) {
+        try (Caller.Lease lease = source.lease(invocation,script.loadedBytes());
+                Caller.Meter progress = invocation.meter()) {
             Options options = trials.addTo(source.options())
                     .withSigma(sigma ? Sigma.WHOLE : Sigma.AUTO)
                     .withProgress(progress);
 
             try {
                 return outcome(
-                        engine.run(run, program, options.withCompared(compared).withArrays(arrays)), null);
+                        lease.engine().run(run, program, options.withCompared(compared).withArrays(arrays)), null);
             } catch (NumericalFailure failure) {
                 Result before = failure.before();
                 if (before == null) {
@@ -112,11 +111,5 @@ abstract class RunCommand extends Subcommand {
     }
 
     private void print(Invocation invocation, Outcome outcome, Map<String, ArraySink.Array> arrays) {
-        if (source.json) {
-            ResultJson.of(outcome, arrays).write(invocation.out());
-        } else {
-            invocation.out().print(ResultTable.render(outcome, allSteps));
-        }
-        invocation.out().flush();
-    }
+        invocation.deliver(source.json, () -> ResultJson.of(outcome, arrays), () -> ResultTable.render(outcome, allSteps)); }
 }

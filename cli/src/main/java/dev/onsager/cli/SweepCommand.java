@@ -70,25 +70,17 @@ final class SweepCommand extends Subcommand {
                 Destination destination =
                         new Destination(folder, source.inputs(invocation, script), Destination::requireRoomForReport)) {
             SweepResult result;
-            try (TerminalProgress progress = new TerminalProgress(invocation)) {
+            try (Caller.Meter progress = invocation.meter()) {
                 Options options = trials.addTo(source.options()).withProgress(progress);
                 result = new Sweep(source.family(script), grid, run, options)
                         .stageIn(destination.folder, placement(), invocation::tell);
             }
-            print(invocation, result);
+            invocation.deliver(source.json, () -> StudyJson.of(source.name, result), () -> SweepTable.render(source.name, result));
+if (!invocation.caller().readsReports()) { return; }
             Report report = new Report(source.name, script.text(), invocation.command());
             destination.publish(staging -> report.write(staging, result).forEach(invocation::tell));
         }
         invocation.tell("the results are in " + out.resolve("sweep.csv") + " and " + out.resolve(OutputFolder.REPORT));
-    }
-
-    private void print(Invocation invocation, SweepResult result) {
-        if (source.json) {
-            StudyJson.of(source.name, result).write(invocation.out());
-        } else {
-            invocation.out().print(SweepTable.render(source.name, result));
-        }
-        invocation.out().flush();
     }
 
     private Placement placement() {

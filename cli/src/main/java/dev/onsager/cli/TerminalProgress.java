@@ -1,6 +1,5 @@
 package dev.onsager.cli;
 
-import dev.onsager.engine.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bar with the time spent and the time left. It appears on a terminal once a run proves slow, and leaves no trace.
  */
-final class TerminalProgress implements Progress, AutoCloseable {
+final class TerminalProgress implements Caller.Meter {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final int WIDTH = 78;
     private static final int TICKS = 10_000;

@@ -4,7 +4,6 @@ import dev.onsager.cli.format.Json;
 import dev.onsager.cli.format.StudyJson;
 import dev.onsager.cli.format.ThresholdTable;
 import dev.onsager.cli.report.Report;
-import dev.onsager.engine.Onsager;
 import dev.onsager.script.Script;
 import dev.onsager.study.Axis;
 import dev.onsager.study.Boundary;
@@ -118,21 +117,16 @@ final class ThresholdCommand extends Subcommand {
                     folder.requireFree(List.of(OutputFolder.RESULT));
                 })) {
             List<Boundary.Point> points;
-            try (Onsager engine = source.openEngine(script.allDataBytes());
-                    TerminalProgress progress = new TerminalProgress(invocation)) {
+            try (Caller.Lease lease = source.lease(invocation,script.allDataBytes());
+                    Caller.Meter progress = invocation.meter()) {
                 Threshold search = boundary.search();
                 Boundary watched =
                         new Boundary(search.withOptions(search.options().withProgress(progress)), boundary.axis());
-                points = destination == null ? watched.find(engine) : watched.stageIn(destination.folder, engine);
+                points = destination == null ? watched.find(lease.engine()) : watched.stageIn(destination.folder, lease.engine());
             }
             Json json = StudyJson.of(source.name, source.parameters(), boundary, points);
-            if (source.json) {
-                json.write(invocation.out());
-            } else {
-                invocation.out().print(ThresholdTable.render(boundary, points));
-            }
-            invocation.out().flush();
-            if (destination != null && out != null) {
+            invocation.deliver(source.json, () -> json, () -> ThresholdTable.render(boundary, points));
+if (destination != null && out != null) {
                 Report report = new Report(source.name, script.text(), invocation.command());
                 destination.publish(staging -> {
                     Destination.writeResult(staging, json);
@@ -159,15 +153,11 @@ final class ThresholdCommand extends Subcommand {
     private ThresholdResult findAndPrint(Invocation invocation, Script script, Threshold search) {
         ThresholdResult found;
         // Nobody knows which files the search will reach, so all have their room.
-        try (Onsager engine = source.openEngine(script.allDataBytes());
-                TerminalProgress progress = new TerminalProgress(invocation)) {
-            found = search.withOptions(search.options().withProgress(progress)).find(engine);
+        try (Caller.Lease lease = source.lease(invocation,script.allDataBytes());
+                Caller.Meter progress = invocation.meter()) {
+            found = search.withOptions(search.options().withProgress(progress)).find(lease.engine());
         }
-        if (source.json) {
-            StudyJson.of(source.name, source.parameters(), search, found).write(invocation.out());
-        } else {
-            invocation.out().print(ThresholdTable.render(search, found));
-        }
-        return found;
+        invocation.deliver(source.json, () -> StudyJson.of(source.name, source.parameters(), search, found), () -> ThresholdTable.render(search, found));
+return found;
     }
 }

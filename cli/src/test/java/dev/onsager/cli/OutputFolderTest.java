@@ -141,7 +141,7 @@ class OutputFolderTest extends CommandTest {
 
     @Test
     void aRefusalMakesNoFolder() {
-        shell.refused("couple prox-logistic --out new/run");
+        shell.refused("couple power --set n=2 --out new/run");
         assertThat(shell.directory()).isEmptyDirectory();
     }
 

@@ -73,8 +73,7 @@ class RunTest extends CommandTest {
 
     @Test
     void eachBoundHasAValueOrAReason() {
-        String command = "couple autoregressive --set n=200 --json";
-        JsonNode without = shell.ok(command).json().get("bounds");
+        String command = "couple autoregressive --set n=200 --json"; JsonNode without = shell.ok(command + " --lipschitz 0,0").json().get("bounds");
         for (Quantity quantity : Quantity.values()) {
             String name = quantity.name().toLowerCase(Locale.ROOT);
             assertThat(without.has(name))
@@ -82,7 +81,9 @@ class RunTest extends CommandTest {
                     .isNotEqualTo(without.get("omitted").has(name));
         }
         assertThat(without.at("/omitted/upper").stringValue()).containsIgnoringCase("lipschitz");
-        JsonNode with = shell.ok(command + " --lipschitz 0,1.2").json();
+        JsonNode with = shell.ok(command).json();
+assertThat(with.at("/bounds/lipschitz_g").doubleValue()).isEqualTo(1.2);
+assertThat(with.at("/coupling/x/relative").doubleValue()).isEqualTo(with.at("/coupling/x/total").doubleValue() / with.at("/coupling/x/norm").doubleValue());
         assertThat(with.at("/bounds/upper").doubleValue())
                 .isGreaterThan(with.at("/coupling/x/total").doubleValue());
     }
@@ -113,7 +114,7 @@ class RunTest extends CommandTest {
         String table = shell.ok("couple power --set n=300 --trials 2").out();
         assertThat(table)
                 .startsWith("power: n=300, T=6\n2 trials, ")
-                .contains("predicted", "simulated", "coupling error", "‖X − Y‖ for x = ", "Bounds")
+                .contains("predicted", "simulated", "‖x − y‖", "For x, ‖X − Y‖ = ", "% of ‖X‖", "vacuous")
                 .containsPattern("(?m)^ +6 +132\\.000 ");
     }
 

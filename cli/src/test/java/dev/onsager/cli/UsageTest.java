@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest extends CommandTest {
     @ParameterizedTest
-    @ValueSource(strings = {"predict", "simulate", "couple", "sweep", "threshold", "examples", "completion"})
+    @ValueSource(strings = {"predict", "simulate", "couple", "sweep", "threshold", "examples", "serve", "completion"})
     void everyCommandIsListedAndHasAnExample(String command) {
         assertThat(shell.ok("--help").out()).containsPattern("(?m)^  " + command + " ");
         assertThat(shell.ok(command + " --help").out()).containsPattern("(?s)Examples?:.*onsager " + command);
@@ -82,7 +82,7 @@ class UsageTest extends CommandTest {
             couple power --lipschitz 1                   | two or three
             couple power --lipschitz=-1,1                | at least 0
             couple power --compare m=1                   | unknown parameter m
-            couple prox-logistic                         | first-order
+            couple prox-logistic --compare eta=1         | only to its own
             examples nothing-like-it                     | no example
             """)
     void aMistakeIsRefusedWithItsCause(String command, String cause) {

@@ -24,18 +24,23 @@ final class Comparison {
     /** The particles on which the inner steps of saddle updates are counted. */
     private static final long COUNTING_PARTICLES = 8192;
 
-    /** Null unless the run is coupled to another program. */
-    final @Nullable Plan compared;
+    /** Null unless the run is coupled to another program with the same matrices. */
+final @Nullable Plan compared;
+
+/** One with other sizes has no drift for these vectors, so only its Σ and b are followed. */
+final @Nullable Plan ofOtherSize;
 
     /** Null unless the theorems apply. */
     final @Nullable FirstOrderForm form;
 
     private final Plan method;
 
-    Comparison(Plan method, @Nullable Program compared) {
+    Comparison(Plan method, @Nullable Program other) {
         this.method = method;
-        this.compared =
-                compared == null ? null : Plan.forPrediction(Graph.of(compared).nodes());
+        Plan plan = other == null ? null : Plan.forPrediction(Graph.of(other).nodes());
+boolean fits = plan != null && plan.matrices().containsAll(method.matrices());
+compared = fits ? plan : null;
+ofOtherSize = fits ? null : plan;
         FirstOrderForm found = FirstOrderForm.of(method);
         // Another drift can be set against the method's only where the tracked vectors are the iterates.
         form = found != null && (compared == null || found.tracksIterates()) ? found : null;
@@ -78,8 +83,15 @@ final class Comparison {
 
     /** Adds to the method's own prediction what its comparison process needs. */
     Prediction complete(Prediction own, JobRunner runner, StateEvolution.Choices choices) {
-        if (compared != null) {
-            Map<String, Evolution> imposed =
+        if (hasSaddles() && (ofOtherSize != null || choices.comparison() != null)) {
+    throw new InvalidProgramException(Graft.ONLY_ITS_OWN);
+}
+if (ofOtherSize != null) {
+    Map<String, Evolution> imposed = new StateEvolution(runner, ofOtherSize, choices).process().evolution();
+    Prediction observed = new StateEvolution(runner, method.forPrediction(), choices.following(imposed)).process();
+    return with(own, new Prediction.Mismatch(imposed, observed.evolution(), null), null);
+}
+if (compared != null) { Map<String, Evolution> imposed =
                     new StateEvolution(runner, compared, choices).process().evolution();
             StateEvolution following = new StateEvolution(
                     runner,
@@ -96,9 +108,7 @@ final class Comparison {
         if (!hasSaddles()) {
             return own;
         }
-        if (choices.comparison() != null) {
-            throw new InvalidProgramException("a program with argmin can be coupled only to its own state evolution");
-        }
+        
         return with(
                 own,
                 null,

@@ -80,7 +80,8 @@ final class Summary {
         });
         Bounds bounds = null;
         if (comparison != null && prediction != null) {
-            noteOnCoupling(prediction);
+            if (comparison.ofOtherSize != null) { notes.add("The compared program has other sizes, so only its Σ and b are imposed, and not its drift."); }
+noteOnCoupling(prediction);
             bounds = bounds(comparison, prediction, options.lipschitz());
         }
         return new Result(

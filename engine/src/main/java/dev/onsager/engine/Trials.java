@@ -77,15 +77,15 @@ final class Trials {
             throw new IllegalArgumentException("the trials of this program need its prediction");
         }
         Map<String, Evolution> own = prediction == null ? Map.of() : prediction.evolution();
-        boolean coupled = comparison != null && prediction != null;
-        Plan apart = coupled ? comparison.plan(prediction) : null;
-        Footprint exact = apart == null ? footprint : footprint(apart, storage());
+        Plan apart = comparison == null || prediction == null ? null : comparison.plan(prediction);
+Map<String, Evolution> followed = comparison == null || prediction == null ? null : comparison.evolution(prediction);
+Footprint exact = apart == null ? footprint : footprint(apart, storage());
         FirstOrderForm form = comparison == null ? null : comparison.form;
         Simulation.Setting setting = new Simulation.Setting(
                 plan,
                 exact,
                 own,
-                coupled ? comparison.evolution(prediction) : null,
+                followed,
                 form == null || options.lipschitz() == null ? Set.of() : form.witnesses());
         return runner.run(count, exact.bytes(), listener, (index, workspace, progress) -> {
             int trial = first + index;
@@ -104,7 +104,7 @@ final class Trials {
                                 executor.scalars(),
                                 distances.squaredErrors(),
                                 terms(simulation, workspace, prediction),
-                                coupled ? distances.squaredNorms() : null);
+                                followed != null ? distances.squaredNorms() : null);
                         if (export != null) {
                             export.finish(simulation);
                         }

@@ -4,9 +4,11 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.onsager.engine.program.InvalidProgramException;
+import dev.onsager.kernels.Matrix;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.lang.foreign.ValueLayout;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -15,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,8 +60,11 @@ final class DataFiles {
     private final Map<Path, Npy.StoredMatrix> matrices = new HashMap<>();
     private boolean closed;
 
-    DataFiles(List<String> named, Function<String, Path> locate, OptionalLong memoryBytes) {
-        this.named = named;
+    /** The arrays that are in memory already, under names that stand for files. */
+private final Map<String, Object> given;
+
+DataFiles(List<String> named, Map<String, Object> given, Function<String, Path> locate, OptionalLong memoryBytes) {
+        this.named = named; this.given = given;
         this.locate = locate;
         this.memory = new DataMemory(memoryBytes);
     }
@@ -76,11 +83,15 @@ final class DataFiles {
     }
 
     MemorySegment vector(String name, Place place) {
-        return array(name, place, vectors, Npy::readVector, vector -> vector);
+        if (given.containsKey(name)) {
+ if (given.get(name) instanceof MemorySegment vector) { return vector; }
+ throw place.mistake(name + " is a matrix; give it to goe or gaussian");
+}
+return array(name, place, vectors, Npy::readVector, vector -> vector);
     }
 
     Npy.StoredMatrix matrix(String name, Place place) {
-        return array(name, place, matrices, Npy::readMatrix, Npy.StoredMatrix::entries);
+        return given.get(name) instanceof Npy.StoredMatrix matrix ? matrix : array(name, place, matrices, Npy::readMatrix, Npy.StoredMatrix::entries);
     }
 
     long loadedBytes() {
@@ -103,7 +114,22 @@ final class DataFiles {
     }
 
     Map<String, String> hashes() {
-        return byName(name -> {
+ Map<String, String> all = hashesOfFiles();
+ given.forEach((name, array) -> all.put(name, array instanceof Npy.StoredMatrix(Matrix entries, boolean transposed)
+   ? entries.rows() + (transposed ? " in each row " : " in each column ") + sha256(entries.segment())
+   : sha256((MemorySegment) array)));
+ return all;
+}
+
+private static String sha256(MemorySegment bytes) {
+ MessageDigest digest = NpyInput.newDigest();
+ for (long from = 0; from < bytes.byteSize(); from += NpyInput.CHUNK_BYTES) {
+   digest.update(bytes.asSlice(from, Math.min(NpyInput.CHUNK_BYTES, bytes.byteSize() - from)).toArray(ValueLayout.JAVA_BYTE));
+ }
+ return HexFormat.of().formatHex(digest.digest());
+}
+
+private Map<String, String> hashesOfFiles() { return byName(name -> {
             if (!files.containsKey(name) && !Files.isRegularFile(path(name))) {
                 return Optional.empty();
             }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Splits text into tokens by Python's rules, with indentation as tokens of its own. */
 final class Lexer {
@@ -28,13 +29,12 @@ final class Lexer {
     private int line = 1;
     private int column = 1;
 
-    private Lexer(String text) {
-        this.text = text;
-    }
+    private final UnaryOperator<Place> inHost;
 
-    /** The text's lines must end in line feeds alone. */
-    static List<Token> tokens(String text) {
-        Lexer lexer = new Lexer(text);
+private Lexer(String text, UnaryOperator<Place> inHost) { this.text = text; this.inHost = inHost; }
+
+    /** The text's lines must end in line feeds alone. {@code inHost} gives the place that messages name for one in the text. */
+static List<Token> tokens(String text, UnaryOperator<Place> inHost) { Lexer lexer = new Lexer(text, inHost);
         while (lexer.at < text.length()) {
             lexer.logicalLine();
         }
@@ -218,7 +218,7 @@ final class Lexer {
     }
 
     private Place place() {
-        return new Place(line, column);
+        return inHost.apply(new Place(line, column));
     }
 
     private int peek() {

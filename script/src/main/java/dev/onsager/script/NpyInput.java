@@ -18,15 +18,15 @@ final class NpyInput implements Closeable {
     private final MessageDigest digest;
 
     NpyInput(Path file) throws IOException {
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
-        channel = FileChannel.open(file);
-    }
+        digest = newDigest();
+channel = FileChannel.open(file);
+}
 
-    long remaining() throws IOException {
+static MessageDigest newDigest() {
+try { return MessageDigest.getInstance("SHA-256"); } catch (NoSuchAlgorithmException e) { throw new IllegalStateException("every JDK has SHA-256", e); }
+}
+
+long remaining() throws IOException {
         return channel.size() - channel.position();
     }
 

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Parses statements and blocks. */
 final class Parser {
@@ -35,13 +36,13 @@ final class Parser {
     private final Tokens tokens;
     private final ExpressionParser expressions;
 
-    private Parser(String text) {
-        tokens = new Tokens(Lexer.tokens(text));
+    private Parser(String text, UnaryOperator<Place> inHost) {
+        tokens = new Tokens(Lexer.tokens(text, inHost));
         expressions = new ExpressionParser(tokens);
     }
 
-    static Parsed parse(String text) {
-        Parser parser = new Parser(text);
+    static Parsed parse(String text, UnaryOperator<Place> inHost) {
+        Parser parser = new Parser(text, inHost);
         List<Statement> statements = parser.statementsUntil(Kind.END, new Context(new HashSet<>(), false, false));
         if (statements.isEmpty()) {
             throw new Place(1, 1).mistake("the program is empty");

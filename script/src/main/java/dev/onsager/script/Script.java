@@ -26,13 +26,14 @@ public final class Script implements Model, AutoCloseable {
     private final Function<String, Path> locate;
     private final OptionalLong memoryBytes;
     private final DataFiles data;
+private final Map<String, Object> arrays;
 
-    private Script(String text, Parser.Parsed parsed, Function<String, Path> locate, OptionalLong memoryBytes) {
+private Script(String text, Parser.Parsed parsed, Map<String, Object> arrays, Function<String, Path> locate, OptionalLong memoryBytes) {
         this.text = text;
         this.parsed = parsed;
         this.locate = locate;
         this.memoryBytes = memoryBytes;
-        this.data = new DataFiles(parsed.dataFiles(), locate, memoryBytes);
+        this.arrays = arrays; this.data = new DataFiles(dataFiles(), arrays, locate, memoryBytes);
     }
 
     /**
@@ -42,7 +43,17 @@ public final class Script implements Model, AutoCloseable {
      * @param directory where the paths of its data files start
      * @throws InvalidProgramException if the text is not in the language
      */
-    public static Script parse(String text, Path directory) {
+    public static Script parse(String text, Path directory) { return parse(text, directory, Host.NONE); }
+
+/**
+ * {@return the script with this text, inside other code}
+ *
+ * @param text the program
+ * @param directory where the paths of its data files start
+ * @param host the names that it is given, and where it stands
+ * @throws InvalidProgramException if the text is not in the language
+ */
+public static Script parse(String text, Path directory, Host host) {
         if (text.length() > Limits.TEXT_BYTES || text.getBytes(UTF_8).length > Limits.TEXT_BYTES) {
             throw new InvalidProgramException(
                     "a program may have up to " + Limits.TEXT_BYTES + " bytes; put data in .npy files and load them");
@@ -50,10 +61,10 @@ public final class Script implements Model, AutoCloseable {
         if (text.indexOf('\0') >= 0) {
             throw new Place(1, 1).mistake("the file is UTF-16 or binary, not UTF-8 text; save the program as UTF-8");
         }
-        String plain = text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+        String plain = String.join("", host.declarations()) + text.substring(text.startsWith("\uFEFF") ? 1 : 0)
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');
-        return new Script(plain, Parser.parse(plain), directory::resolve, OptionalLong.empty());
+        return new Script(plain, Parser.parse(plain, host.places()), host.arrays(), directory::resolve, OptionalLong.empty());
     }
 
     /**
@@ -79,7 +90,7 @@ public final class Script implements Model, AutoCloseable {
 
     /** {@return each data file that the text names, as written, whether or not a run reaches it} */
     public List<String> dataFiles() {
-        return parsed.dataFiles();
+        return parsed.dataFiles().stream().filter(name -> !arrays.containsKey(name)).toList();
     }
 
     /**
@@ -97,7 +108,7 @@ public final class Script implements Model, AutoCloseable {
      * @param locate gives the file for each entry of {@link #dataFiles}
      */
     public Script withData(Function<String, Path> locate) {
-        return new Script(text, parsed, locate, memoryBytes);
+        return new Script(text, parsed, arrays, locate, memoryBytes);
     }
 
     /**
@@ -110,7 +121,7 @@ public final class Script implements Model, AutoCloseable {
         if (bytes < 0) {
             throw new IllegalArgumentException("a memory limit cannot be " + bytes + " bytes");
         }
-        return new Script(text, parsed, locate, OptionalLong.of(bytes));
+        return new Script(text, parsed, arrays, locate, OptionalLong.of(bytes));
     }
 
     /** {@return the off-heap memory that the data files loaded so far take} */

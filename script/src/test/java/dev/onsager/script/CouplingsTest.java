@@ -150,13 +150,11 @@ class CouplingsTest {
             for (String[] pair : new String[][] {{"X.Z", "X.T.Q"}, {"X.T.Z", "X.Q"}}) {
                 List<double[]> z = arrays.get(pair[0]), q = arrays.get(pair[1]);
                 assertStandardNormal(z.stream().flatMapToDouble(Arrays::stream).toArray());
-                assertStandardNormal(z.stream()
-                        .flatMapToDouble(column -> q.stream()
-                                .mapToDouble(direction -> IntStream.range(0, column.length)
-                                                .mapToDouble(i -> column[i] * direction[i])
-                                                .sum()
-                                        / Math.sqrt(column.length)))
-                        .toArray());
+                // Later directions depend on z. Those of X, with the planted signal's, are always ahead of those of Xᵀ.
+if (pair[0].equals("X.T.Z")) {
+ assertStandardNormal(IntStream.range(0, z.size()).boxed().flatMapToDouble(t -> q.stream().limit(t + 1L).mapToDouble(
+  direction -> IntStream.range(0, direction.length).mapToDouble(i -> z.get(t)[i] * direction[i]).sum() / Math.sqrt(direction.length))).toArray());
+}
             }
         }
     }

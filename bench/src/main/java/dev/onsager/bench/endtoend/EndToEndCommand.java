@@ -2,6 +2,7 @@ package dev.onsager.bench.endtoend;
 
 import dev.onsager.bench.support.CommonOptions;
 import dev.onsager.bench.support.Json;
+import dev.onsager.bench.support.Processes;
 import dev.onsager.bench.support.Project;
 import dev.onsager.bench.support.Text;
 import dev.onsager.engine.InsufficientMemoryException;
@@ -31,9 +32,7 @@ public final class EndToEndCommand implements Callable<Integer> {
         RANGE,
         PROGRAMS,
         SCALING,
-        STORAGE,
-        COLD
-    }
+        STORAGE, COLD, PYTHON }
 
     private enum Peer {
         NUMPY,
@@ -78,11 +77,12 @@ public final class EndToEndCommand implements Callable<Integer> {
         warm.addAll(select(Part.PROGRAMS, Suite.programs(quick)));
         List<Suite.Entry> cold = select(Part.COLD, Suite.cold(quick));
         boolean help = parts.contains(Part.COLD) && sizes.isEmpty() && matches("--help", cases);
-        List<Scaling> pairs = Suite.scaling(quick).stream()
+        boolean client = parts.contains(Part.PYTHON) && sizes.isEmpty() && matches("python", cases) && peer == Peer.NUMPY && !common.smoke;
+List<Scaling> pairs = Suite.scaling(quick).stream()
                 .filter(pair -> parts.contains(Part.SCALING) && isChosen(pair.small()))
                 .toList();
         List<Suite.Entry> grid = select(Part.STORAGE, Suite.storage(quick));
-        if (warm.isEmpty() && cold.isEmpty() && pairs.isEmpty() && grid.isEmpty() && !help) {
+        if (warm.isEmpty() && cold.isEmpty() && pairs.isEmpty() && grid.isEmpty() && !help && !client) {
             throw new IllegalArgumentException("no row matches; --list names them");
         }
         if (common.list) {
@@ -98,8 +98,9 @@ public final class EndToEndCommand implements Callable<Integer> {
         if (help || !cold.isEmpty()) {
             runCold(cold, help); // First, while this JVM has nothing to compile.
         }
-        runWarm(warm, pairs, grid);
-        print();
+        String ofClient = client ? Processes.output(Baseline.script(python(), Collections.max(common.threads), "python_client.py", List.of())) : "";
+runWarm(warm, pairs, grid); print();
+System.out.print(ofClient);
         return failures.isEmpty() ? 0 : 1;
     }
 

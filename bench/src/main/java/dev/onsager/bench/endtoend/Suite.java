@@ -114,10 +114,7 @@ final class Suite {
     /** Whole processes, with default options. */
     static List<Entry> cold(boolean quick) {
         List<Entry> all = new ArrayList<>(List.of(Entry.within(1.5, tap().size(1e4))));
-        for (String name : names()) {
-            if (quick && !Project.untunedPrograms().contains(name)) {
-                continue;
-            }
+        for (String name : quick ? Project.untunedPrograms() : names()) {
             Workload simulation = Workload.of(SIMULATE, name).stepsAtMost(50);
             all.add(Entry.of(simulation.size(simulation.solves() ? 1000 : 1e4)));
         }
@@ -167,7 +164,7 @@ final class Suite {
 
     private static List<String> names() {
         return Stream.concat(Examples.names().stream(), Project.untunedPrograms().stream())
-                .filter(name -> !Workload.HARD_SOLVES.contains(name))
+                
                 .toList();
     }
 

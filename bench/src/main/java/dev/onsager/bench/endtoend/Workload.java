@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** One run of one program, which Onsager and the baseline can both be asked for. */
 record Workload(Run run, String name, Map<String, Double> parameters, Options options) {
-    static final List<String> HARD_SOLVES = List.of("quantile", "hinge", "steep-poisson");
+    
 
     private static final List<String> LENGTHS = List.of("n", "d");
     private static final Pattern NO_BASELINE = Pattern.compile(String.join(
@@ -102,7 +102,7 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
 
     /** Whether its baseline is a specialised solver, from solver_peers.py. */
     boolean hasSolverPeer() {
-        return run == Run.SIMULATE && HARD_SOLVES.contains(name);
+        return run == Run.SIMULATE && Project.isHardSolve(name);
     }
 
     /** The command line, on which {@code program} names the program. */

@@ -16,7 +16,7 @@ public final class Project {
     /** The tree's top folder. Tests run in the module's folder, one below it. */
     public static final Path ROOT = Path.of(System.getProperty("onsager.root", ".."));
 
-    private static final Path PROGRAMS = ROOT.resolve("bench/programs");
+    private static final Path PROGRAMS = ROOT.resolve("bench/programs"), SOLVES = ROOT.resolve("bench/solves");
     private static final String SUFFIX = ".ons";
 
     private Project() {}
@@ -34,9 +34,12 @@ public final class Project {
         }
     }
 
-    /** One of {@link #untunedPrograms}, or an example. */
+    /** Whether it is one of the programs that are set against a specialised solver. */
+public static boolean isHardSolve(String name) { return Files.exists(SOLVES.resolve(name + SUFFIX)); }
+
+/** One of {@link #untunedPrograms}, a hard solve, or an example. */
     public static Script script(String name) {
-        Path file = PROGRAMS.resolve(name + SUFFIX);
+        Path file = (isHardSolve(name) ? SOLVES : PROGRAMS).resolve(name + SUFFIX);
         return Files.exists(file) ? Script.read(file) : Examples.load(name);
     }
 

@@ -36,7 +36,7 @@ public final class Json {
     }
 
     /** Adds a string, boolean, number, array, list, map or object. */
-    Json with(String name, @Nullable Object value) {
+    public Json with(String name, @Nullable Object value) {
         if (value != null) {
             fields.put(name, value);
         }
@@ -48,17 +48,20 @@ public final class Json {
         return with(name, part.fields.isEmpty() ? null : part);
     }
 
-    public void write(Writer writer) {
-        JsonFactory factory = JsonFactory.builder()
-                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-                .build();
-        ObjectWriteContext indented = new ObjectWriteContext.Base() {
+    /** On one line, for a program to read. */
+public void writeLine(Writer writer) { write(writer, ObjectWriteContext.empty()); }
+
+public void write(Writer writer) { ObjectWriteContext indented = new ObjectWriteContext.Base() {
             @Override
             public PrettyPrinter getPrettyPrinter() {
                 return new DefaultPrettyPrinter();
             }
         };
-        try (JsonGenerator generator = factory.createGenerator(indented, writer)) {
+        write(writer, indented); }
+
+private void write(Writer writer, ObjectWriteContext style) {
+JsonFactory factory = JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+try (JsonGenerator generator = factory.createGenerator(style, writer)) {
             write(generator, this);
             generator.writeRaw('\n');
         }

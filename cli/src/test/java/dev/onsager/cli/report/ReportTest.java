@@ -52,8 +52,8 @@ class ReportTest {
         assertThat(stems()).containsExactly("coupling-x", "qq-A", "sigma-x", "track-q");
         Document page = page();
         assertThat(page.select("tr").eachText())
-                .contains("2 0.500000 ± 0 0.505000 ± 0.010 0.0050", "Δ₁, the error in the memory terms 1.25000");
-        assertThat(page.text()).contains("A note on x.", "no constants", "‖X − Y‖ = 5.00000 ± 0.50");
+                .contains("2 0.500000 ± 0 0.505 ± 0.010 0.0050", "Δ₁, the error in the memory terms 1.25");
+        assertThat(page.text()).contains("A note on x.", "no constants", "‖X − Y‖ = 5.00 ± 0.50");
         assertThat(page.select("a").eachAttr("href")).hasSize(12).allMatch(file -> Files.exists(folder.resolve(file)));
         assertThat(page.select("[src]").eachAttr("src"))
                 .allMatch(source -> source.startsWith("data:"))

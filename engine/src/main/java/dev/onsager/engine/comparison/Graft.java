@@ -26,7 +26,9 @@ import java.util.stream.Stream;
  * evaluated with the compared program's products and tracked vectors in place of their own.
  */
 public final class Graft {
-    private final Graph graph = new Graph((_, problem) -> new InvalidProgramException(problem));
+    public static final String ONLY_ITS_OWN = "a program with argmin can be coupled only to its own state evolution";
+
+private final Graph graph = new Graph((_, problem) -> new InvalidProgramException(problem));
     private final Rewrite ofMethod = new Rewrite(graph), ofCompared = new Rewrite(graph);
     private final Plan method, compared;
     private final Map<String, Evolution> evolution;
@@ -59,7 +61,7 @@ public final class Graft {
     private void rewrite(boolean withMoments) {
         if (Stream.of(method, compared)
                 .anyMatch(plan -> !plan.nodesOf(Operation.Saddle.class).isEmpty())) {
-            throw new InvalidProgramException("a program with argmin can be coupled only to its own state evolution");
+            throw new InvalidProgramException(ONLY_ITS_OWN);
         }
         shareDraws();
         Map<Node, Node> counterparts = new HashMap<>();
@@ -118,7 +120,7 @@ public final class Graft {
         int t = method.place(product);
         require(
                 t < compared.products(direction).size(),
-                "it has fewer products with " + direction.name() + ", or another size");
+                "it has fewer products with " + direction.name());
         Node counterpart = compared.products(direction).get(t), operand = ofMethod.of(product.input(0));
         graph.moveTo(product.place());
         Node result = graph.product(direction, operand, Correction.NONE);

@@ -33,7 +33,7 @@ final class RecalledPast implements Past {
     private static final int SPARE_DIRECTIONS = 4;
 
     /** One direction's short histories, and its findings so far. */
-    private final class Line {
+    private static final class Line {
         final History partners, causes;
         final int[][] bPlaces, sigmaPlaces;
         final double[][] b, sigma;

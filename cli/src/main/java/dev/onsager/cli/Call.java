@@ -38,7 +38,9 @@ final class Call implements Caller, Closeable {
         this.server = server;
         this.request = request;
         this.answer = answer;
-        exchange = request.exchange() == null ? null : new ExchangeFile(Path.of(request.exchange()), Objects.requireNonNullElse(request.arraysAt(), 0L));
+        exchange = request.exchange() == null
+                ? null
+                : new ExchangeFile(Path.of(request.exchange()), Objects.requireNonNullElse(request.arraysAt(), 0L));
     }
 
     /** Parses the request's program, if it brings one. */
@@ -49,21 +51,35 @@ final class Call implements Caller, Closeable {
         }
         Map<String, MemorySegment> vectors = new LinkedHashMap<>();
         Map<String, Npy.StoredMatrix> matrices = new LinkedHashMap<>();
-        for (Map.Entry<String, Request.Array> entry : Objects.requireNonNullElse(source.data(), Map.<String, Request.Array>of()).entrySet()) {
+        for (Map.Entry<String, Request.Array> entry : Objects.requireNonNullElse(
+                        source.data(), Map.<String, Request.Array>of())
+                .entrySet()) {
             List<Long> shape = entry.getValue().shape();
             if (exchange == null || shape.isEmpty() || shape.size() > 2 || shape.contains(0L)) {
-                throw new InvalidProgramException(entry.getKey() + " has shape " + shape + ", but data must be a vector or a matrix with some entries");
+                throw new InvalidProgramException(entry.getKey() + " has shape " + shape
+                        + ", but data must be a vector or a matrix with some entries");
             }
             MemorySegment entries = exchange.read(entry.getValue());
             List<Long> stored = entry.getValue().byColumns() ? shape : shape.reversed();
             if (shape.size() == 1 || shape.contains(1L)) {
                 vectors.put(entry.getKey(), entries);
             } else {
-                matrices.put(entry.getKey(), new Npy.StoredMatrix(Matrix.of(entries, stored.getFirst(), stored.getLast(), stored.getFirst()), !entry.getValue().byColumns()));
+                matrices.put(
+                        entry.getKey(),
+                        new Npy.StoredMatrix(
+                                Matrix.of(entries, stored.getFirst(), stored.getLast(), stored.getFirst()),
+                                !entry.getValue().byColumns()));
             }
         }
-        Host host = new Host(Objects.requireNonNullElse(source.line(), 1), Objects.requireNonNullElse(source.indent(), 0), Objects.requireNonNullElse(source.parameters(), Map.of()), vectors, matrices);
-        String text = source.example() == null ? Objects.requireNonNullElse(source.text(), "") : Examples.load(source.example()).text();
+        Host host = new Host(
+                Objects.requireNonNullElse(source.line(), 1),
+                Objects.requireNonNullElse(source.indent(), 0),
+                Objects.requireNonNullElse(source.parameters(), Map.of()),
+                vectors,
+                matrices);
+        String text = source.example() == null
+                ? Objects.requireNonNullElse(source.text(), "")
+                : Examples.load(source.example()).text();
         script = Script.parse(text, directory.resolve(Objects.requireNonNullElse(source.directory(), "")), host);
     }
 
@@ -88,7 +104,10 @@ final class Call implements Caller, Closeable {
             public void update(String phase, double fraction) {
                 long now = System.nanoTime(), last = lastReport.get();
                 if (now - last >= NANOS_BETWEEN_REPORTS && lastReport.compareAndSet(last, now)) {
-                    server.send(new Json().with("id", request.id()).with("phase", phase).with("progress", fraction));
+                    server.send(new Json()
+                            .with("id", request.id())
+                            .with("phase", phase)
+                            .with("progress", fraction));
                 }
             }
 
@@ -109,7 +128,9 @@ final class Call implements Caller, Closeable {
 
     @Override
     public void deliver(Invocation invocation, boolean asJson, Supplier<Json> json, Supplier<String> table) {
-        answer.with("result", json.get()).with("table", table.get()).with("arrays", exchange == null ? null : exchange.written());
+        answer.with("result", json.get())
+                .with("table", table.get())
+                .with("arrays", exchange == null ? null : exchange.written());
     }
 
     @Override

@@ -61,7 +61,12 @@ final class ExchangeFile implements ArraySink, Closeable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        written.put(key, new Json().with("name", array.name()).with("offset", place.offset).with("shape", new long[] {array.rows(), column + 1}));
+        written.put(
+                key,
+                new Json()
+                        .with("name", array.name())
+                        .with("offset", place.offset)
+                        .with("shape", new long[] {array.rows(), column + 1}));
     }
 
     /** Where each array that went out is, by columns. */

@@ -18,11 +18,17 @@ import java.util.stream.Collectors;
  * @param terminal whether {@code err} is a terminal
  * @param caller takes the result, and lends the engine
  */
-record Invocation(List<String> arguments, Path directory, PrintWriter out, PrintWriter err, boolean terminal, Caller caller) {
-Caller.Meter meter() { return caller.meter(this); }
+record Invocation(
+        List<String> arguments, Path directory, PrintWriter out, PrintWriter err, boolean terminal, Caller caller) {
+    Caller.Meter meter() {
+        return caller.meter(this);
+    }
 
-/** Hands over a command's result, in the form that was asked for. */
-void deliver(boolean asJson, Supplier<Json> json, Supplier<String> table) { caller.deliver(this, asJson, json, table); }
+    /** Hands over a command's result, in the form that was asked for. */
+    void deliver(boolean asJson, Supplier<Json> json, Supplier<String> table) {
+        caller.deliver(this, asJson, json, table);
+    }
+
     void tell(String message) {
         out.flush();
         err.println("onsager: " + Text.printable(message));

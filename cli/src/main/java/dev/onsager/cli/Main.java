@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
             CoupleCommand.class,
             SweepCommand.class,
             ThresholdCommand.class,
-            ExamplesCommand.class, ServeCommand.class,
+            ExamplesCommand.class,
+            ServeCommand.class,
             CompletionCommand.class
         },
         description = "Predicts, simulates and couples iterative algorithms on Gaussian random matrices.",
@@ -43,7 +44,7 @@ import picocli.CommandLine.ScopeType;
         usageHelpWidth = 100)
 public final class Main {
     /** A server keeps one parser, and sets this for each request. */
-Invocation invocation;
+    Invocation invocation;
 
     Main(Invocation invocation) {
         this.invocation = invocation;
@@ -70,7 +71,9 @@ Invocation invocation;
                 directory,
                 new PrintWriter(output, false, UTF_8),
                 new PrintWriter(err, true, UTF_8),
-                terminal, Caller.SHELL); int status;
+                terminal,
+                Caller.SHELL);
+        int status;
         try {
             status = new Main(invocation).parser().execute(arguments.toArray(String[]::new));
             invocation.out().flush();
@@ -83,7 +86,8 @@ Invocation invocation;
                 : status;
     }
 
-    CommandLine parser() { return new CommandLine(this)
+    CommandLine parser() {
+        return new CommandLine(this)
                 .setOut(invocation.out())
                 .setErr(invocation.err())
                 .setOverwrittenOptionsAllowed(true)

@@ -71,11 +71,12 @@ final class ProgramOptions {
         return memory == null ? script(invocation) : script(invocation).withMemoryLimit(memory);
     }
 
-    
-    Script script(Invocation invocation) { return invocation.caller().script().orElseGet(() -> named(invocation)); }
+    Script script(Invocation invocation) {
+        return invocation.caller().script().orElseGet(() -> named(invocation));
+    }
 
-/** A file wins over an example of the same name; a folder does not, since results are often named so. */
-private Script named(Invocation invocation) {
+    /** A file wins over an example of the same name; a folder does not, since results are often named so. */
+    private Script named(Invocation invocation) {
         Path file = invocation.directory().resolve(name);
         if (Files.exists(file) && !Files.isDirectory(file)) {
             return Script.read(file);
@@ -127,6 +128,7 @@ private Script named(Invocation invocation) {
         return memory == null ? Onsager.availableMemory() : memory;
     }
 
-    Caller.Lease lease(Invocation invocation, long dataBytes) { return invocation.caller().lease(localThreads(), Budget.besideData(localMemory(), dataBytes));
+    Caller.Lease lease(Invocation invocation, long dataBytes) {
+        return invocation.caller().lease(localThreads(), Budget.besideData(localMemory(), dataBytes));
     }
 }

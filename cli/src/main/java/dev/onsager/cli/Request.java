@@ -20,11 +20,19 @@ record Request(
         @Nullable String exchange,
         @Nullable Long arraysAt,
         @Nullable Boolean reports) {
-    private static final JsonMapper READER = JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+    private static final JsonMapper READER = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
 
     /** A program's text, or an example's name, with what its {@link Host} gives it. */
-    record Source(@Nullable String text, @Nullable String example, @Nullable String directory, @Nullable Integer line, @Nullable Integer indent,
-            @Nullable Map<String, Double> parameters, @Nullable Map<String, Array> data) {}
+    record Source(
+            @Nullable String text,
+            @Nullable String example,
+            @Nullable String directory,
+            @Nullable Integer line,
+            @Nullable Integer indent,
+            @Nullable Map<String, Double> parameters,
+            @Nullable Map<String, Array> data) {}
 
     /** Doubles in the exchange file, in rows unless {@code byColumns}. */
     record Array(long offset, List<Long> shape, boolean byColumns) {}

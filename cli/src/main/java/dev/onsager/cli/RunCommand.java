@@ -87,7 +87,7 @@ abstract class RunCommand extends Subcommand {
         // Both are built first, so that the engine gets the memory which their data leaves.
         Program program = source.program(script, Map.of());
         Program compared = comparison().isEmpty() ? null : source.program(script, comparison());
-        try (Caller.Lease lease = source.lease(invocation,script.loadedBytes());
+        try (Caller.Lease lease = source.lease(invocation, script.loadedBytes());
                 Caller.Meter progress = invocation.meter()) {
             Options options = trials.addTo(source.options())
                     .withSigma(sigma ? Sigma.WHOLE : Sigma.AUTO)
@@ -95,7 +95,12 @@ abstract class RunCommand extends Subcommand {
 
             try {
                 return outcome(
-                        lease.engine().run(run, program, options.withCompared(compared).withArrays(arrays)), null);
+                        lease.engine()
+                                .run(
+                                        run,
+                                        program,
+                                        options.withCompared(compared).withArrays(arrays)),
+                        null);
             } catch (NumericalFailure failure) {
                 Result before = failure.before();
                 if (before == null) {
@@ -111,5 +116,7 @@ abstract class RunCommand extends Subcommand {
     }
 
     private void print(Invocation invocation, Outcome outcome, Map<String, ArraySink.Array> arrays) {
-        invocation.deliver(source.json, () -> ResultJson.of(outcome, arrays), () -> ResultTable.render(outcome, allSteps)); }
+        invocation.deliver(
+                source.json, () -> ResultJson.of(outcome, arrays), () -> ResultTable.render(outcome, allSteps));
+    }
 }

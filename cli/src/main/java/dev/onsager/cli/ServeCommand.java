@@ -6,7 +6,10 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import picocli.CommandLine.Command;
 
-@Command(name = "serve", description = "Answer requests on standard input until it closes, as for the Python package. It opens no port.", footer = """
+@Command(
+        name = "serve",
+        description = "Answer requests on standard input until it closes, as for the Python package. It opens no port.",
+        footer = """
                 Example:
                   echo '{"id": 1, "arguments": ["predict", "power"]}' | onsager serve""")
 final class ServeCommand extends Subcommand {

@@ -39,7 +39,8 @@ final class Server implements AutoCloseable {
     private final Invocation invocation;
     private final Main main;
     private final CommandLine parser;
-    private final ExecutorService commands = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private final ExecutorService commands =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
     /** The requests that have no answer yet. Guarded by this, like the two below. */
     private final Set<Long> open = new HashSet<>(), cancelled = new HashSet<>();
@@ -67,7 +68,8 @@ final class Server implements AutoCloseable {
         try {
             // An orphan is given to another parent, even while its own is not yet cleared away.
             while (!commands.awaitTermination(WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
-                if (!ProcessHandle.current().parent().equals(parent) || invocation.out().checkError()) {
+                if (!ProcessHandle.current().parent().equals(parent)
+                        || invocation.out().checkError()) {
                     return;
                 }
             }
@@ -109,7 +111,12 @@ final class Server implements AutoCloseable {
         try {
             request = Request.parse(line);
         } catch (JacksonException | NullPointerException e) {
-            send(new Json().with("error", new Json().with("kind", "usage").with("message", "this line is not a request: " + e.getMessage())));
+            send(new Json()
+                    .with(
+                            "error",
+                            new Json()
+                                    .with("kind", "usage")
+                                    .with("message", "this line is not a request: " + e.getMessage())));
             return;
         }
         if (!Objects.requireNonNullElse(request.cancel(), false)) {
@@ -128,7 +135,8 @@ final class Server implements AutoCloseable {
             begin(request.id());
             List<String> arguments = Objects.requireNonNullElse(request.arguments(), List.of());
             Path directory = invocation.directory().resolve(Objects.requireNonNullElse(request.directory(), ""));
-            main.invocation = new Invocation(arguments, directory, new PrintWriter(output), new PrintWriter(messages), false, call);
+            main.invocation = new Invocation(
+                    arguments, directory, new PrintWriter(output), new PrintWriter(messages), false, call);
             call.load(directory);
             run(arguments);
         } catch (IOException | RuntimeException | VirtualMachineError | AssertionError failure) {
@@ -136,11 +144,15 @@ final class Server implements AutoCloseable {
         } finally {
             end(request.id());
         }
-        return answer.with("output", output.toString()).with("messages", messages.toString().lines().toList());
+        return answer.with("output", output.toString())
+                .with("messages", messages.toString().lines().toList());
     }
 
     private void run(List<String> arguments) throws IOException {
-        Object command = parser.parseArgs(arguments.toArray(String[]::new)).asCommandLineList().getLast().getCommand();
+        Object command = parser.parseArgs(arguments.toArray(String[]::new))
+                .asCommandLineList()
+                .getLast()
+                .getCommand();
         if (!(command instanceof Subcommand subcommand) || command instanceof ServeCommand) {
             throw new IllegalArgumentException("a request needs a command other than serve");
         }
@@ -163,16 +175,24 @@ final class Server implements AutoCloseable {
     }
 
     private static Json error(Throwable failure) {
-        String kind = Failures.isInterruption(failure) ? "cancelled" : switch (failure) {
-            case NumericalFailure _ -> "numerical";
-            case InvalidProgramException _ -> "program";
-            case InsufficientMemoryException _, OutOfMemoryError _ -> "memory";
-            case IllegalArgumentException _, ParameterException _, StudyException _ -> "usage";
-            default -> "other";
-        };
-        Json error = new Json().with("kind", kind).with("message", failure instanceof ParameterException ? failure.getMessage() : Failures.describe(failure));
+        String kind = Failures.isInterruption(failure)
+                ? "cancelled"
+                : switch (failure) {
+                    case NumericalFailure _ -> "numerical";
+                    case InvalidProgramException _ -> "program";
+                    case InsufficientMemoryException _, OutOfMemoryError _ -> "memory";
+                    case IllegalArgumentException _, ParameterException _, StudyException _ -> "usage";
+                    default -> "other";
+                };
+        Json error = new Json()
+                .with("kind", kind)
+                .with(
+                        "message",
+                        failure instanceof ParameterException ? failure.getMessage() : Failures.describe(failure));
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            Origin origin = cause instanceof NumericalFailure numerical ? numerical.origin() : cause instanceof InvalidProgramException mistake ? mistake.origin() : Origin.UNKNOWN;
+            Origin origin = cause instanceof NumericalFailure numerical
+                    ? numerical.origin()
+                    : cause instanceof InvalidProgramException mistake ? mistake.origin() : Origin.UNKNOWN;
             if (origin.line() > 0) {
                 error.with("line", origin.line()).with("column", origin.column());
             }

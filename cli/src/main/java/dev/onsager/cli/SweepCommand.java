@@ -75,8 +75,11 @@ final class SweepCommand extends Subcommand {
                 result = new Sweep(source.family(script), grid, run, options)
                         .stageIn(destination.folder, placement(), invocation::tell);
             }
-            invocation.deliver(source.json, () -> StudyJson.of(source.name, result), () -> SweepTable.render(source.name, result));
-if (!invocation.caller().readsReports()) { return; }
+            invocation.deliver(
+                    source.json, () -> StudyJson.of(source.name, result), () -> SweepTable.render(source.name, result));
+            if (!invocation.caller().readsReports()) {
+                return;
+            }
             Report report = new Report(source.name, script.text(), invocation.command());
             destination.publish(staging -> report.write(staging, result).forEach(invocation::tell));
         }

@@ -117,16 +117,18 @@ final class ThresholdCommand extends Subcommand {
                     folder.requireFree(List.of(OutputFolder.RESULT));
                 })) {
             List<Boundary.Point> points;
-            try (Caller.Lease lease = source.lease(invocation,script.allDataBytes());
+            try (Caller.Lease lease = source.lease(invocation, script.allDataBytes());
                     Caller.Meter progress = invocation.meter()) {
                 Threshold search = boundary.search();
                 Boundary watched =
                         new Boundary(search.withOptions(search.options().withProgress(progress)), boundary.axis());
-                points = destination == null ? watched.find(lease.engine()) : watched.stageIn(destination.folder, lease.engine());
+                points = destination == null
+                        ? watched.find(lease.engine())
+                        : watched.stageIn(destination.folder, lease.engine());
             }
             Json json = StudyJson.of(source.name, source.parameters(), boundary, points);
             invocation.deliver(source.json, () -> json, () -> ThresholdTable.render(boundary, points));
-if (destination != null && out != null) {
+            if (destination != null && out != null) {
                 Report report = new Report(source.name, script.text(), invocation.command());
                 destination.publish(staging -> {
                     Destination.writeResult(staging, json);
@@ -153,11 +155,14 @@ if (destination != null && out != null) {
     private ThresholdResult findAndPrint(Invocation invocation, Script script, Threshold search) {
         ThresholdResult found;
         // Nobody knows which files the search will reach, so all have their room.
-        try (Caller.Lease lease = source.lease(invocation,script.allDataBytes());
+        try (Caller.Lease lease = source.lease(invocation, script.allDataBytes());
                 Caller.Meter progress = invocation.meter()) {
             found = search.withOptions(search.options().withProgress(progress)).find(lease.engine());
         }
-        invocation.deliver(source.json, () -> StudyJson.of(source.name, source.parameters(), search, found), () -> ThresholdTable.render(search, found));
-return found;
+        invocation.deliver(
+                source.json,
+                () -> StudyJson.of(source.name, source.parameters(), search, found),
+                () -> ThresholdTable.render(search, found));
+        return found;
     }
 }

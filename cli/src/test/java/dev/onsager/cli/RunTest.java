@@ -73,7 +73,8 @@ class RunTest extends CommandTest {
 
     @Test
     void eachBoundHasAValueOrAReason() {
-        String command = "couple autoregressive --set n=200 --json"; JsonNode without = shell.ok(command + " --lipschitz 0,0").json().get("bounds");
+        String command = "couple autoregressive --set n=200 --json";
+        JsonNode without = shell.ok(command + " --lipschitz 0,0").json().get("bounds");
         for (Quantity quantity : Quantity.values()) {
             String name = quantity.name().toLowerCase(Locale.ROOT);
             assertThat(without.has(name))
@@ -82,8 +83,10 @@ class RunTest extends CommandTest {
         }
         assertThat(without.at("/omitted/upper").stringValue()).containsIgnoringCase("lipschitz");
         JsonNode with = shell.ok(command).json();
-assertThat(with.at("/bounds/lipschitz_g").doubleValue()).isEqualTo(1.2);
-assertThat(with.at("/coupling/x/relative").doubleValue()).isEqualTo(with.at("/coupling/x/total").doubleValue() / with.at("/coupling/x/norm").doubleValue());
+        assertThat(with.at("/bounds/lipschitz_g").doubleValue()).isEqualTo(1.2);
+        assertThat(with.at("/coupling/x/relative").doubleValue())
+                .isEqualTo(with.at("/coupling/x/total").doubleValue()
+                        / with.at("/coupling/x/norm").doubleValue());
         assertThat(with.at("/bounds/upper").doubleValue())
                 .isGreaterThan(with.at("/coupling/x/total").doubleValue());
     }

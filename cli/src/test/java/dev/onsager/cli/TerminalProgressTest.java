@@ -28,7 +28,12 @@ class TerminalProgressTest {
     private static String shown(boolean terminal, Duration patience) {
         StringWriter err = new StringWriter();
         Invocation invocation = new Invocation(
-                List.of(), Path.of(""), new PrintWriter(Writer.nullWriter()), new PrintWriter(err), terminal, Caller.SHELL);
+                List.of(),
+                Path.of(""),
+                new PrintWriter(Writer.nullWriter()),
+                new PrintWriter(err),
+                terminal,
+                Caller.SHELL);
         try (TerminalProgress progress = new TerminalProgress(invocation, patience)) {
             progress.update("trials", 0.25);
             progress.update("trials", 0.75);

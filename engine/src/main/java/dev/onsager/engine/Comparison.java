@@ -25,10 +25,10 @@ final class Comparison {
     private static final long COUNTING_PARTICLES = 8192;
 
     /** Null unless the run is coupled to another program with the same matrices. */
-final @Nullable Plan compared;
+    final @Nullable Plan compared;
 
-/** One with other sizes has no drift for these vectors, so only its Σ and b are followed. */
-final @Nullable Plan ofOtherSize;
+    /** One with other sizes has no drift for these vectors, so only its Σ and b are followed. */
+    final @Nullable Plan ofOtherSize;
 
     /** Null unless the theorems apply. */
     final @Nullable FirstOrderForm form;
@@ -38,9 +38,9 @@ final @Nullable Plan ofOtherSize;
     Comparison(Plan method, @Nullable Program other) {
         this.method = method;
         Plan plan = other == null ? null : Plan.forPrediction(Graph.of(other).nodes());
-boolean fits = plan != null && plan.matrices().containsAll(method.matrices());
-compared = fits ? plan : null;
-ofOtherSize = fits ? null : plan;
+        boolean fits = plan != null && plan.matrices().containsAll(method.matrices());
+        compared = fits ? plan : null;
+        ofOtherSize = fits ? null : plan;
         FirstOrderForm found = FirstOrderForm.of(method);
         // Another drift can be set against the method's only where the tracked vectors are the iterates.
         form = found != null && (compared == null || found.tracksIterates()) ? found : null;
@@ -84,14 +84,17 @@ ofOtherSize = fits ? null : plan;
     /** Adds to the method's own prediction what its comparison process needs. */
     Prediction complete(Prediction own, JobRunner runner, StateEvolution.Choices choices) {
         if (hasSaddles() && (ofOtherSize != null || choices.comparison() != null)) {
-    throw new InvalidProgramException(Graft.ONLY_ITS_OWN);
-}
-if (ofOtherSize != null) {
-    Map<String, Evolution> imposed = new StateEvolution(runner, ofOtherSize, choices).process().evolution();
-    Prediction observed = new StateEvolution(runner, method.forPrediction(), choices.following(imposed)).process();
-    return with(own, new Prediction.Mismatch(imposed, observed.evolution(), null), null);
-}
-if (compared != null) { Map<String, Evolution> imposed =
+            throw new InvalidProgramException(Graft.ONLY_ITS_OWN);
+        }
+        if (ofOtherSize != null) {
+            Map<String, Evolution> imposed =
+                    new StateEvolution(runner, ofOtherSize, choices).process().evolution();
+            Prediction observed =
+                    new StateEvolution(runner, method.forPrediction(), choices.following(imposed)).process();
+            return with(own, new Prediction.Mismatch(imposed, observed.evolution(), null), null);
+        }
+        if (compared != null) {
+            Map<String, Evolution> imposed =
                     new StateEvolution(runner, compared, choices).process().evolution();
             StateEvolution following = new StateEvolution(
                     runner,
@@ -108,7 +111,7 @@ if (compared != null) { Map<String, Evolution> imposed =
         if (!hasSaddles()) {
             return own;
         }
-        
+
         return with(
                 own,
                 null,

@@ -80,8 +80,10 @@ final class Summary {
         });
         Bounds bounds = null;
         if (comparison != null && prediction != null) {
-            if (comparison.ofOtherSize != null) { notes.add("The compared program has other sizes, so only its Σ and b are imposed, and not its drift."); }
-noteOnCoupling(prediction);
+            if (comparison.ofOtherSize != null) {
+                notes.add("The compared program has other sizes, so only its Σ and b are imposed, and not its drift.");
+            }
+            noteOnCoupling(prediction);
             bounds = bounds(comparison, prediction, options.lipschitz());
         }
         return new Result(

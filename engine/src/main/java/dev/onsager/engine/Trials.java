@@ -78,15 +78,12 @@ final class Trials {
         }
         Map<String, Evolution> own = prediction == null ? Map.of() : prediction.evolution();
         Plan apart = comparison == null || prediction == null ? null : comparison.plan(prediction);
-Map<String, Evolution> followed = comparison == null || prediction == null ? null : comparison.evolution(prediction);
-Footprint exact = apart == null ? footprint : footprint(apart, storage());
+        Map<String, Evolution> followed =
+                comparison == null || prediction == null ? null : comparison.evolution(prediction);
+        Footprint exact = apart == null ? footprint : footprint(apart, storage());
         FirstOrderForm form = comparison == null ? null : comparison.form;
         Simulation.Setting setting = new Simulation.Setting(
-                plan,
-                exact,
-                own,
-                followed,
-                form == null || options.lipschitz() == null ? Set.of() : form.witnesses());
+                plan, exact, own, followed, form == null || options.lipschitz() == null ? Set.of() : form.witnesses());
         return runner.run(count, exact.bytes(), listener, (index, workspace, progress) -> {
             int trial = first + index;
             Export export =

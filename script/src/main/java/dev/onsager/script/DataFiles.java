@@ -61,10 +61,11 @@ final class DataFiles {
     private boolean closed;
 
     /** The arrays that are in memory already, under names that stand for files. */
-private final Map<String, Object> given;
+    private final Map<String, Object> given;
 
-DataFiles(List<String> named, Map<String, Object> given, Function<String, Path> locate, OptionalLong memoryBytes) {
-        this.named = named; this.given = given;
+    DataFiles(List<String> named, Map<String, Object> given, Function<String, Path> locate, OptionalLong memoryBytes) {
+        this.named = named;
+        this.given = given;
         this.locate = locate;
         this.memory = new DataMemory(memoryBytes);
     }
@@ -84,14 +85,18 @@ DataFiles(List<String> named, Map<String, Object> given, Function<String, Path> 
 
     MemorySegment vector(String name, Place place) {
         if (given.containsKey(name)) {
- if (given.get(name) instanceof MemorySegment vector) { return vector; }
- throw place.mistake(name + " is a matrix; give it to goe or gaussian");
-}
-return array(name, place, vectors, Npy::readVector, vector -> vector);
+            if (given.get(name) instanceof MemorySegment vector) {
+                return vector;
+            }
+            throw place.mistake(name + " is a matrix; give it to goe or gaussian");
+        }
+        return array(name, place, vectors, Npy::readVector, vector -> vector);
     }
 
     Npy.StoredMatrix matrix(String name, Place place) {
-        return given.get(name) instanceof Npy.StoredMatrix matrix ? matrix : array(name, place, matrices, Npy::readMatrix, Npy.StoredMatrix::entries);
+        return given.get(name) instanceof Npy.StoredMatrix matrix
+                ? matrix
+                : array(name, place, matrices, Npy::readMatrix, Npy.StoredMatrix::entries);
     }
 
     long loadedBytes() {
@@ -114,22 +119,28 @@ return array(name, place, vectors, Npy::readVector, vector -> vector);
     }
 
     Map<String, String> hashes() {
- Map<String, String> all = hashesOfFiles();
- given.forEach((name, array) -> all.put(name, array instanceof Npy.StoredMatrix(Matrix entries, boolean transposed)
-   ? entries.rows() + (transposed ? " in each row " : " in each column ") + sha256(entries.segment())
-   : sha256((MemorySegment) array)));
- return all;
-}
+        Map<String, String> all = hashesOfFiles();
+        given.forEach((name, array) -> all.put(
+                name,
+                array instanceof Npy.StoredMatrix(Matrix entries, boolean transposed)
+                        ? entries.rows()
+                                + (transposed ? " in each row " : " in each column ")
+                                + sha256(entries.segment())
+                        : sha256((MemorySegment) array)));
+        return all;
+    }
 
-private static String sha256(MemorySegment bytes) {
- MessageDigest digest = NpyInput.newDigest();
- for (long from = 0; from < bytes.byteSize(); from += NpyInput.CHUNK_BYTES) {
-   digest.update(bytes.asSlice(from, Math.min(NpyInput.CHUNK_BYTES, bytes.byteSize() - from)).toArray(ValueLayout.JAVA_BYTE));
- }
- return HexFormat.of().formatHex(digest.digest());
-}
+    private static String sha256(MemorySegment bytes) {
+        MessageDigest digest = NpyInput.newDigest();
+        for (long from = 0; from < bytes.byteSize(); from += NpyInput.CHUNK_BYTES) {
+            digest.update(bytes.asSlice(from, Math.min(NpyInput.CHUNK_BYTES, bytes.byteSize() - from))
+                    .toArray(ValueLayout.JAVA_BYTE));
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
 
-private Map<String, String> hashesOfFiles() { return byName(name -> {
+    private Map<String, String> hashesOfFiles() {
+        return byName(name -> {
             if (!files.containsKey(name) && !Files.isRegularFile(path(name))) {
                 return Optional.empty();
             }

@@ -18,13 +18,20 @@ import java.util.stream.Stream;
  * @param vectors names that stand for data: finite doubles in memory that any thread may read while the script is in use
  * @param matrices the same for names that can be given to {@code goe} or {@code gaussian}
  */
-public record Host(int firstLine, int indent, Map<String, Double> parameters, Map<String, MemorySegment> vectors, Map<String, Npy.StoredMatrix> matrices) {
+public record Host(
+        int firstLine,
+        int indent,
+        Map<String, Double> parameters,
+        Map<String, MemorySegment> vectors,
+        Map<String, Npy.StoredMatrix> matrices) {
     /** A program that stands alone. */
     public static final Host NONE = new Host(1, 0, Map.of(), Map.of(), Map.of());
 
     /** Checks the names and the defaults. */
     public Host {
-        for (String name : Stream.of(parameters, vectors, matrices).flatMap(names -> names.keySet().stream()).toList()) {
+        for (String name : Stream.of(parameters, vectors, matrices)
+                .flatMap(names -> names.keySet().stream())
+                .toList()) {
             if (!name.matches("[_\\p{javaUnicodeIdentifierStart}]\\p{javaUnicodeIdentifierPart}*")) {
                 throw new InvalidProgramException("'" + name + "' is not a name that a program can use");
             }

@@ -31,10 +31,14 @@ final class Lexer {
 
     private final UnaryOperator<Place> inHost;
 
-private Lexer(String text, UnaryOperator<Place> inHost) { this.text = text; this.inHost = inHost; }
+    private Lexer(String text, UnaryOperator<Place> inHost) {
+        this.text = text;
+        this.inHost = inHost;
+    }
 
     /** The text's lines must end in line feeds alone. {@code inHost} gives the place that messages name for one in the text. */
-static List<Token> tokens(String text, UnaryOperator<Place> inHost) { Lexer lexer = new Lexer(text, inHost);
+    static List<Token> tokens(String text, UnaryOperator<Place> inHost) {
+        Lexer lexer = new Lexer(text, inHost);
         while (lexer.at < text.length()) {
             lexer.logicalLine();
         }

@@ -19,14 +19,18 @@ final class NpyInput implements Closeable {
 
     NpyInput(Path file) throws IOException {
         digest = newDigest();
-channel = FileChannel.open(file);
-}
+        channel = FileChannel.open(file);
+    }
 
-static MessageDigest newDigest() {
-try { return MessageDigest.getInstance("SHA-256"); } catch (NoSuchAlgorithmException e) { throw new IllegalStateException("every JDK has SHA-256", e); }
-}
+    static MessageDigest newDigest() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
 
-long remaining() throws IOException {
+    long remaining() throws IOException {
         return channel.size() - channel.position();
     }
 

@@ -26,14 +26,20 @@ public final class Script implements Model, AutoCloseable {
     private final Function<String, Path> locate;
     private final OptionalLong memoryBytes;
     private final DataFiles data;
-private final Map<String, Object> arrays;
+    private final Map<String, Object> arrays;
 
-private Script(String text, Parser.Parsed parsed, Map<String, Object> arrays, Function<String, Path> locate, OptionalLong memoryBytes) {
+    private Script(
+            String text,
+            Parser.Parsed parsed,
+            Map<String, Object> arrays,
+            Function<String, Path> locate,
+            OptionalLong memoryBytes) {
         this.text = text;
         this.parsed = parsed;
         this.locate = locate;
         this.memoryBytes = memoryBytes;
-        this.arrays = arrays; this.data = new DataFiles(dataFiles(), arrays, locate, memoryBytes);
+        this.arrays = arrays;
+        this.data = new DataFiles(dataFiles(), arrays, locate, memoryBytes);
     }
 
     /**
@@ -43,17 +49,19 @@ private Script(String text, Parser.Parsed parsed, Map<String, Object> arrays, Fu
      * @param directory where the paths of its data files start
      * @throws InvalidProgramException if the text is not in the language
      */
-    public static Script parse(String text, Path directory) { return parse(text, directory, Host.NONE); }
+    public static Script parse(String text, Path directory) {
+        return parse(text, directory, Host.NONE);
+    }
 
-/**
- * {@return the script with this text, inside other code}
- *
- * @param text the program
- * @param directory where the paths of its data files start
- * @param host the names that it is given, and where it stands
- * @throws InvalidProgramException if the text is not in the language
- */
-public static Script parse(String text, Path directory, Host host) {
+    /**
+     * {@return the script with this text, inside other code}
+     *
+     * @param text the program
+     * @param directory where the paths of its data files start
+     * @param host the names that it is given, and where it stands
+     * @throws InvalidProgramException if the text is not in the language
+     */
+    public static Script parse(String text, Path directory, Host host) {
         if (text.length() > Limits.TEXT_BYTES || text.getBytes(UTF_8).length > Limits.TEXT_BYTES) {
             throw new InvalidProgramException(
                     "a program may have up to " + Limits.TEXT_BYTES + " bytes; put data in .npy files and load them");
@@ -61,10 +69,12 @@ public static Script parse(String text, Path directory, Host host) {
         if (text.indexOf('\0') >= 0) {
             throw new Place(1, 1).mistake("the file is UTF-16 or binary, not UTF-8 text; save the program as UTF-8");
         }
-        String plain = String.join("", host.declarations()) + text.substring(text.startsWith("\uFEFF") ? 1 : 0)
-                .replace("\r\n", "\n")
-                .replace('\r', '\n');
-        return new Script(plain, Parser.parse(plain, host.places()), host.arrays(), directory::resolve, OptionalLong.empty());
+        String plain = String.join("", host.declarations())
+                + text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+                        .replace("\r\n", "\n")
+                        .replace('\r', '\n');
+        return new Script(
+                plain, Parser.parse(plain, host.places()), host.arrays(), directory::resolve, OptionalLong.empty());
     }
 
     /**
@@ -90,7 +100,9 @@ public static Script parse(String text, Path directory, Host host) {
 
     /** {@return each data file that the text names, as written, whether or not a run reaches it} */
     public List<String> dataFiles() {
-        return parsed.dataFiles().stream().filter(name -> !arrays.containsKey(name)).toList();
+        return parsed.dataFiles().stream()
+                .filter(name -> !arrays.containsKey(name))
+                .toList();
     }
 
     /**

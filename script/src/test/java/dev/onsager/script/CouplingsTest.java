@@ -151,10 +151,17 @@ class CouplingsTest {
                 List<double[]> z = arrays.get(pair[0]), q = arrays.get(pair[1]);
                 assertStandardNormal(z.stream().flatMapToDouble(Arrays::stream).toArray());
                 // Later directions depend on z. Those of X, with the planted signal's, are always ahead of those of Xᵀ.
-if (pair[0].equals("X.T.Z")) {
- assertStandardNormal(IntStream.range(0, z.size()).boxed().flatMapToDouble(t -> q.stream().limit(t + 1L).mapToDouble(
-  direction -> IntStream.range(0, direction.length).mapToDouble(i -> z.get(t)[i] * direction[i]).sum() / Math.sqrt(direction.length))).toArray());
-}
+                if (pair[0].equals("X.T.Z")) {
+                    assertStandardNormal(IntStream.range(0, z.size())
+                            .boxed()
+                            .flatMapToDouble(t -> q.stream()
+                                    .limit(t + 1L)
+                                    .mapToDouble(direction -> IntStream.range(0, direction.length)
+                                                    .mapToDouble(i -> z.get(t)[i] * direction[i])
+                                                    .sum()
+                                            / Math.sqrt(direction.length)))
+                            .toArray());
+                }
             }
         }
     }

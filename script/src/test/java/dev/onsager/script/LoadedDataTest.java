@@ -79,7 +79,7 @@ class LoadedDataTest {
 
     @Test
     void closingFreesTheMemory() {
-        DataFiles data = new DataFiles(List.of("v.npy"), folder::resolve, OptionalLong.empty());
+        DataFiles data = new DataFiles(List.of("v.npy"), Map.of(), folder::resolve, OptionalLong.empty());
         MemorySegment vector = data.vector("v.npy", new Place(1, 1));
         data.close();
         assertThat(vector.scope().isAlive()).isFalse();

@@ -32,7 +32,10 @@ public final class EndToEndCommand implements Callable<Integer> {
         RANGE,
         PROGRAMS,
         SCALING,
-        STORAGE, COLD, PYTHON }
+        STORAGE,
+        COLD,
+        PYTHON
+    }
 
     private enum Peer {
         NUMPY,
@@ -77,8 +80,12 @@ public final class EndToEndCommand implements Callable<Integer> {
         warm.addAll(select(Part.PROGRAMS, Suite.programs(quick)));
         List<Suite.Entry> cold = select(Part.COLD, Suite.cold(quick));
         boolean help = parts.contains(Part.COLD) && sizes.isEmpty() && matches("--help", cases);
-        boolean client = parts.contains(Part.PYTHON) && sizes.isEmpty() && matches("python", cases) && peer == Peer.NUMPY && !common.smoke;
-List<Scaling> pairs = Suite.scaling(quick).stream()
+        boolean client = parts.contains(Part.PYTHON)
+                && sizes.isEmpty()
+                && matches("python", cases)
+                && peer == Peer.NUMPY
+                && !common.smoke;
+        List<Scaling> pairs = Suite.scaling(quick).stream()
                 .filter(pair -> parts.contains(Part.SCALING) && isChosen(pair.small()))
                 .toList();
         List<Suite.Entry> grid = select(Part.STORAGE, Suite.storage(quick));
@@ -98,9 +105,13 @@ List<Scaling> pairs = Suite.scaling(quick).stream()
         if (help || !cold.isEmpty()) {
             runCold(cold, help); // First, while this JVM has nothing to compile.
         }
-        String ofClient = client ? Processes.output(Baseline.script(python(), Collections.max(common.threads), "python_client.py", List.of())) : "";
-runWarm(warm, pairs, grid); print();
-System.out.print(ofClient);
+        String ofClient = client
+                ? Processes.output(
+                        Baseline.script(python(), Collections.max(common.threads), "python_client.py", List.of()))
+                : "";
+        runWarm(warm, pairs, grid);
+        print();
+        System.out.print(ofClient);
         return failures.isEmpty() ? 0 : 1;
     }
 

@@ -164,7 +164,6 @@ final class Suite {
 
     private static List<String> names() {
         return Stream.concat(Examples.names().stream(), Project.untunedPrograms().stream())
-                
                 .toList();
     }
 

@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
 
 /** One run of one program, which Onsager and the baseline can both be asked for. */
 record Workload(Run run, String name, Map<String, Double> parameters, Options options) {
-    
 
     private static final List<String> LENGTHS = List.of("n", "d");
     private static final Pattern NO_BASELINE = Pattern.compile(String.join(

@@ -35,9 +35,11 @@ public final class Project {
     }
 
     /** Whether it is one of the programs that are set against a specialised solver. */
-public static boolean isHardSolve(String name) { return Files.exists(SOLVES.resolve(name + SUFFIX)); }
+    public static boolean isHardSolve(String name) {
+        return Files.exists(SOLVES.resolve(name + SUFFIX));
+    }
 
-/** One of {@link #untunedPrograms}, a hard solve, or an example. */
+    /** One of {@link #untunedPrograms}, a hard solve, or an example. */
     public static Script script(String name) {
         Path file = (isHardSolve(name) ? SOLVES : PROGRAMS).resolve(name + SUFFIX);
         return Files.exists(file) ? Script.read(file) : Examples.load(name);

@@ -49,19 +49,25 @@ public final class Json {
     }
 
     /** On one line, for a program to read. */
-public void writeLine(Writer writer) { write(writer, ObjectWriteContext.empty()); }
+    public void writeLine(Writer writer) {
+        write(writer, ObjectWriteContext.empty());
+    }
 
-public void write(Writer writer) { ObjectWriteContext indented = new ObjectWriteContext.Base() {
+    public void write(Writer writer) {
+        ObjectWriteContext indented = new ObjectWriteContext.Base() {
             @Override
             public PrettyPrinter getPrettyPrinter() {
                 return new DefaultPrettyPrinter();
             }
         };
-        write(writer, indented); }
+        write(writer, indented);
+    }
 
-private void write(Writer writer, ObjectWriteContext style) {
-JsonFactory factory = JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
-try (JsonGenerator generator = factory.createGenerator(style, writer)) {
+    private void write(Writer writer, ObjectWriteContext style) {
+        JsonFactory factory = JsonFactory.builder()
+                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .build();
+        try (JsonGenerator generator = factory.createGenerator(style, writer)) {
             write(generator, this);
             generator.writeRaw('\n');
         }

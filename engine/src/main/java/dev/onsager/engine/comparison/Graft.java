@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public final class Graft {
     public static final String ONLY_ITS_OWN = "a program with argmin can be coupled only to its own state evolution";
 
-private final Graph graph = new Graph((_, problem) -> new InvalidProgramException(problem));
+    private final Graph graph = new Graph((_, problem) -> new InvalidProgramException(problem));
     private final Rewrite ofMethod = new Rewrite(graph), ofCompared = new Rewrite(graph);
     private final Plan method, compared;
     private final Map<String, Evolution> evolution;
@@ -118,9 +118,7 @@ private final Graph graph = new Graph((_, problem) -> new InvalidProgramExceptio
 
     private void graft(Node product, Direction direction) {
         int t = method.place(product);
-        require(
-                t < compared.products(direction).size(),
-                "it has fewer products with " + direction.name());
+        require(t < compared.products(direction).size(), "it has fewer products with " + direction.name());
         Node counterpart = compared.products(direction).get(t), operand = ofMethod.of(product.input(0));
         graph.moveTo(product.place());
         Node result = graph.product(direction, operand, Correction.NONE);

@@ -97,13 +97,16 @@ public record Footprint(
                 .mapToDouble(Hessian::bytes)
                 .sum();
         boolean anyDense = !plan.matrices().stream().allMatch(this::isLazy);
-        if (apart != null) { for (Space space : apart.spaces()) {
-            long tracked = apart.tracks().values().stream()
-                    .flatMap(List::stream)
-                    .filter(value -> value.length() == space.length())
-                    .count();
-            bytes += (double) Rows.bytes(space.length())
-                    * (double) (tracked + space.mostLive(1) + space.solverColumns()); } }
+        if (apart != null) {
+            for (Space space : apart.spaces()) {
+                long tracked = apart.tracks().values().stream()
+                        .flatMap(List::stream)
+                        .filter(value -> value.length() == space.length())
+                        .count();
+                bytes += (double) Rows.bytes(space.length())
+                        * (double) (tracked + space.mostLive(1) + space.solverColumns());
+            }
+        }
         for (Space space : spaces()) {
             // Results are formed while earlier vectors are still held, and so are a dense product's operands.
             long passing = (long) processes * (space.mostResults() + (anyDense ? space.mostOperands() : 0));

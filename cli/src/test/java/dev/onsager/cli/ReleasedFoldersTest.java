@@ -23,7 +23,8 @@ class ReleasedFoldersTest extends CommandTest {
     @Test
     void aSweepWithDataAndDivergedTrialsOpens() throws IOException {
         String table = shell.read("study/sweep.csv");
-        assertThat(shell.ok(SWEEP).out()).contains("of which 2 diverged", "2.06746");
+        assertThat(shell.ok(SWEEP).out()).contains("of which 2 diverged", " 2.067  0.031");
+        assertThat(shell.ok(SWEEP + " --json").out()).contains("2.067457679711159");
         assertThat(shell.read("study/sweep.csv")).isEqualTo(table);
         assertThat(shell.path("study/report.html")).exists();
     }
@@ -33,7 +34,8 @@ class ReleasedFoldersTest extends CommandTest {
         Files.delete(shell.path("study/sweep.work/2.trials.1-5.json"));
         Shell.Finished finished = shell.ok(SWEEP);
         assertThat(finished.err()).contains("another random generator", "sweep.earlier.csv");
-        assertThat(finished.out()).contains("2.06746").doesNotContain("2.02965");
+        // The old table has the second number at both points, of which one was drawn again.
+        assertThat(shell.read("study/sweep.csv")).contains("2.067457679711159").containsOnlyOnce("2.029648593986476");
     }
 
     @Test

@@ -82,12 +82,16 @@ public final class SweepTable {
         double[] simulated = track.simulated();
         double[] se = track.simulatedSe();
         if (simulated != null) {
-            put(row, name, "simulated", Text.value(simulated[last]), se == null ? null : se[last]);
+            putMean(row, name, "simulated", simulated[last], se == null ? null : se[last]);
         }
     }
 
     private void addVector(int row, String name, CouplingError coupling) {
-        put(row, name, "‖X − Y‖", Text.value(coupling.total()), coupling.totalSe());
+        putMean(row, name, "‖X − Y‖", coupling.total(), coupling.totalSe());
+    }
+
+    private void putMean(int row, String track, String heading, double value, @Nullable Double error) {
+        put(row, track, heading, error == null ? Text.value(value) : Text.value(value, error), error);
     }
 
     private void put(int row, String track, String heading, String value, @Nullable Double error) {

@@ -6,6 +6,9 @@ import static dev.onsager.cli.report.Samples.track;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.onsager.engine.result.Bounds;
+import dev.onsager.engine.result.Bounds.Quantity;
+import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Track;
 import dev.onsager.study.Axis;
@@ -20,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -154,6 +158,40 @@ class ReportTest {
         assertThat(texts("coupling-x-by-n")).contains("slope 0.500 ± 0.031", "failed");
         assertThat(texts("final-q-by-n")).contains("failed", "10⁶");
         assertThat(page().select("tr").eachText()).contains("1000000 failed failed", "n=1000000 step 3: overflow");
+    }
+
+    @Test
+    void aSweepOverASizeFitsTheRateOfTheDeviation() throws Exception {
+        // The trials lie 1/n from the prediction, so the fitted rate is not the −½ that it expects.
+        REPORT.write(
+                folder,
+                Samples.sweep(
+                        at -> {
+                            double n = at.get("n");
+                            var predicted = new PredictedTrack(
+                                    new double[] {0.5},
+                                    new double[1],
+                                    new double[] {1 / Math.sqrt(n)},
+                                    new boolean[1],
+                                    null);
+                            Track q = new Track(predicted, new double[] {0.5 + 1 / n}, new double[1], 0);
+                            return run(Map.of("q", q), "x", 1, (long) n, 2);
+                        },
+                        Axis.of("n", 1e2, 1e3, 1e4)));
+
+        // 20 trials give each point an error of 1/√40, and the slope one of 1 / (√40 √2 ln 10).
+        assertThat(texts("deviation-q-by-n")).contains("slope −1.000 ± 0.049");
+    }
+
+    @Test
+    void aSweepDrawsOnlyTheBoundsThatAreNotVacuous() throws Exception {
+        Bounds bounds = new Bounds(
+                "x", Map.of(Quantity.LEMMA14, 30.0, Quantity.UPPER, 1e9), Map.of(), null, Set.of(Quantity.UPPER), true);
+        REPORT.write(
+                folder,
+                Samples.sweep(at -> run(Map.of(), "x", 2, at.get("n").longValue(), 2, bounds), Axis.of("n", 1e3, 1e4)));
+
+        assertThat(texts("coupling-x-by-n")).contains("Lemma 14").doesNotContain("Theorem 4");
     }
 
     @Test

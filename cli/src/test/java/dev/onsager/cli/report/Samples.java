@@ -45,6 +45,12 @@ final class Samples {
 
     /** A coupled run of an autoregressive process, with one name for its vector and its matrix. */
     static Result run(Map<String, Track> tracks, String name, int steps, long length, double total) {
+        Bounds bounds = new Bounds(
+                name, Map.of(Quantity.DELTA1, 1.25), Map.of(Quantity.UPPER, "no constants"), null, Set.of(), false);
+        return run(tracks, name, steps, length, total, bounds);
+    }
+
+    static Result run(Map<String, Track> tracks, String name, int steps, long length, double total, Bounds bounds) {
         double[][] omega = new double[steps][];
         Arrays.setAll(omega, t -> series(t + 1, s -> Math.pow(0.9, t + 1 - s)));
         double[] error = series(steps, _ -> total / Math.sqrt(steps));
@@ -63,13 +69,7 @@ final class Samples {
                         null),
                 tracks,
                 Map.of(name, new CouplingError(length, error, series(steps, _ -> total / 50), total, total / 10, null)),
-                new Bounds(
-                        name,
-                        Map.of(Quantity.DELTA1, 1.25),
-                        Map.of(Quantity.UPPER, "no constants"),
-                        null,
-                        Set.of(),
-                        false),
+                bounds,
                 List.of("A note on " + name + "."),
                 new Result.Seconds(0, 0));
     }

@@ -7,7 +7,6 @@ import dev.onsager.engine.evolution.StateEvolution;
 import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.graph.Graph;
-import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Tracks;
 import dev.onsager.engine.program.InvalidProgramException;
@@ -51,14 +50,14 @@ final class Comparison {
     Plan typicalPlan() {
         return compared != null
                 ? Graft.plan(method, compared, Map.of(), false)
-                : hasSaddles() ? Unrolling.typical(method) : null;
+                : method.hasSaddles() ? Unrolling.typical(method) : null;
     }
 
     @Nullable
     Plan plan(Prediction prediction) {
         Prediction.Unrolled unrolled = prediction.unrolled();
         Prediction.Mismatch mismatch = prediction.mismatch();
-        if ((compared != null && mismatch == null) || (hasSaddles() && unrolled == null)) {
+        if ((compared != null && mismatch == null) || (method.hasSaddles() && unrolled == null)) {
             throw new IllegalArgumentException(
                     "these trials need the prediction of a coupled run with the same options");
         }
@@ -83,7 +82,7 @@ final class Comparison {
 
     /** Adds to the method's own prediction what its comparison process needs. */
     Prediction complete(Prediction own, JobRunner runner, StateEvolution.Choices choices) {
-        if (hasSaddles() && (ofOtherSize != null || choices.comparison() != null)) {
+        if (method.hasSaddles() && (ofOtherSize != null || choices.comparison() != null)) {
             throw new InvalidProgramException(Graft.ONLY_ITS_OWN);
         }
         if (ofOtherSize != null) {
@@ -108,7 +107,7 @@ final class Comparison {
                             .values());
             return with(own, new Prediction.Mismatch(imposed, observed.evolution(), moments), null);
         }
-        if (!hasSaddles()) {
+        if (!method.hasSaddles()) {
             return own;
         }
 
@@ -145,9 +144,5 @@ final class Comparison {
                 unrolled == null ? own.couplingNoise() : unrolled.couplingNoise(),
                 mismatch,
                 unrolled);
-    }
-
-    private boolean hasSaddles() {
-        return !method.nodesOf(Operation.Saddle.class).isEmpty();
     }
 }

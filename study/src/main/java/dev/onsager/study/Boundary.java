@@ -86,12 +86,7 @@ public record Boundary(Threshold search, Axis axis) {
                 if (found == null) {
                     csv.row(point.value, null, null, null, point.failure);
                 } else {
-                    csv.row(
-                            point.value,
-                            found.threshold(),
-                            found.error(),
-                            found.holdsBelow() ? "below" : "above",
-                            null);
+                    csv.row(point.value, found.threshold(), found.error(), found.side(), null);
                 }
             }
         } catch (IOException e) {

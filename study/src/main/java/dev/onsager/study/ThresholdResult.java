@@ -33,6 +33,11 @@ public record ThresholdResult(
         int evaluations,
         List<String> notes) {
 
+    /** {@return "below" or "above": the side of the threshold on which the condition holds} */
+    public String side() {
+        return holdsBelow ? "below" : "above";
+    }
+
     /**
      * Two values of the parameter.
      *

@@ -64,7 +64,7 @@ public final class StudyJson {
         Longer longer = found.longer();
         return json.with("particles", found.particles())
                 .with("in_limit", found.inLimit())
-                .with("holds", found.holdsBelow() ? "below" : "above")
+                .with("holds", found.side())
                 .with("threshold", found.threshold())
                 .with("error", found.error())
                 .with("bracket", ends(found.bracket()))

@@ -27,7 +27,7 @@ public final class ThresholdTable {
                 "",
                 "threshold: " + found.parameter() + " = " + Text.value(found.threshold(), found.error()) + " ± "
                         + Text.error(found.error()) + "; " + search.where() + " holds "
-                        + (found.holdsBelow() ? "below" : "above") + " it" + (found.inLimit() ? IN_LIMIT : "")));
+                        + found.side() + " it" + (found.inLimit() ? IN_LIMIT : "")));
         if (!found.inLimit()) {
             text.append(Text.paragraph("  bracket    ", range(found.bracket())));
         }
@@ -64,8 +64,7 @@ public final class ThresholdTable {
         List<ThresholdResult> found = points.stream()
                 .flatMap(point -> Stream.ofNullable(point.found()))
                 .toList();
-        Set<String> sides =
-                found.stream().map(one -> one.holdsBelow() ? "below" : "above").collect(Collectors.toSet());
+        Set<String> sides = found.stream().map(ThresholdResult::side).collect(Collectors.toSet());
         return boundary.search().where() + " holds for "
                 + boundary.search().over().name() + " "
                 + (sides.size() == 1 ? sides.iterator().next() : "on one side of") + " the threshold"

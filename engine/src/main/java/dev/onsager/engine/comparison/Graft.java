@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * The comparison process of one program, coupled by the operands of another. It is yₜ = mₜ(y) + wₜ with the compared
@@ -59,8 +58,7 @@ public final class Graft {
     }
 
     private void rewrite(boolean withMoments) {
-        if (Stream.of(method, compared)
-                .anyMatch(plan -> !plan.nodesOf(Operation.Saddle.class).isEmpty())) {
+        if (method.hasSaddles() || compared.hasSaddles()) {
             throw new InvalidProgramException(ONLY_ITS_OWN);
         }
         shareDraws();

@@ -162,6 +162,10 @@ public final class Plan {
         return scalars;
     }
 
+    public boolean hasSaddles() {
+        return !nodesOf(Operation.Saddle.class).isEmpty();
+    }
+
     /** The products of all directions, with two for each saddle update. */
     public int productCount() {
         return products.values().stream().mapToInt(List::size).sum();

@@ -61,8 +61,7 @@ public record Footprint(
         }
         TermUses terms = new TermUses(plan);
         boolean lazyIsFaster = mayBeLazy
-                && nanoseconds(plan, apart, processes, true)
-                                + (plan.nodesOf(Operation.Saddle.class).isEmpty() ? 0 : HARD_SOLVE)
+                && nanoseconds(plan, apart, processes, true) + (plan.hasSaddles() ? HARD_SOLVE : 0)
                         < nanoseconds(plan, apart, processes, false);
         Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {

@@ -8,7 +8,7 @@ classes=$root/cli/target/classes.jsa
 # Whether the last build began after the last change to its sources. Folders count, so a deleted file is a change.
 is_current() {
     [ -f "$stamp" ] || return 1
-    set -- "$root/pom.xml" "$root/kernels/src/build"
+    set -- "$root/pom.xml" "$root/kernels/src/build" "$root/examples"
     for module in kernels engine script study cli; do
         set -- "$@" "$root/$module/pom.xml" "$root/$module/src/main"
     done

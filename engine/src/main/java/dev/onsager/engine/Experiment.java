@@ -47,6 +47,9 @@ final class Experiment {
         this.program = program;
         this.plan = plan;
         this.options = options;
+        if (!plan.hasGaussianLimit() && (options.comparison() != null || options.compared() != null)) {
+            throw new InvalidProgramException("a program with a haar matrix can be coupled only to its own state evolution");
+        }
         comparison = run == Run.COUPLE ? new Comparison(plan, options.compared()) : null;
         trials = run == Run.PREDICT ? null : new Trials(runner, plan, comparison, options);
         evolution = plan.predictable() ? stateEvolution(plan.forPrediction()) : null;

@@ -4,7 +4,7 @@ import dev.onsager.engine.ArraySink.Array;
 import dev.onsager.engine.ArraySink.Part;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Coupling;
-import dev.onsager.engine.matrix.DenseMatrix;
+import dev.onsager.engine.matrix.Ensemble;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.rows.Column;
@@ -44,10 +44,9 @@ record Export(ArraySink sink, Plan plan, Storage storage) {
     void finish(Simulation simulation) {
         simulation.couplings().forEach(coupling -> coupling(simulation, coupling));
         simulation.matrices().forEach((matrix, held) -> {
-            if (storage == Storage.STORED
-                    && held instanceof DenseMatrix dense
-                    && Math.max(matrix.rows(), matrix.columns()) <= MAX_MATRIX_SIZE) {
-                small(new Array(matrix.name(), Part.MATRIX, matrix.rows(), matrix.columns()), dense.entries()::get);
+            Ensemble.DenseEntries entries = held.entries();
+ if (storage == Storage.STORED && entries != null && Math.max(matrix.rows(), matrix.columns()) <= MAX_MATRIX_SIZE) {
+                small(new Array(matrix.name(), Part.MATRIX, matrix.rows(), matrix.columns()), entries::get);
             }
         });
     }
@@ -58,8 +57,13 @@ record Export(ArraySink sink, Plan plan, Storage storage) {
         int steps = coupling.f.size();
         double root = Math.sqrt((double) length);
         vectors(simulation, new Array(name, Part.F, length, steps), 1, coupling.f);
-        vectors(simulation, new Array(name, Part.Q, length, steps), root, coupling.q);
+        
         vectors(simulation, new Array(name, Part.Z, coupling.direction.rows(), steps), 1, coupling.z);
+        // The basis of a Haar matrix's coupling has further columns and hidden rows, so F = QR does not hold there.
+        if (!coupling.direction.matrix().hasGaussianLimit()) {
+            return;
+        }
+        vectors(simulation, new Array(name, Part.Q, length, steps), root, coupling.q);
         small(new Array(name, Part.R, steps, steps), (s, t) -> coupling.r.get(t).get(s) / root);
         if (coupling.independentCopy.size() > 0) {
             small(

@@ -6,6 +6,7 @@ import dev.onsager.engine.bounds.Followed;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.evolution.Sample;
 import dev.onsager.engine.exec.JobRunner;
+import dev.onsager.engine.matrix.Invariant;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Bounds;
@@ -66,6 +67,10 @@ final class Summary {
             notes.add("There is no prediction: a loaded matrix and loaded vectors may depend on each other.");
         }
         plan.matrices().stream().filter(matrix -> matrix.given() != null).forEach(this::noteOnLoaded);
+        plan.matrices().stream()
+                .filter(matrix -> prediction != null && !(matrix.ensemble() instanceof Invariant))
+                .forEach(matrix -> notes.add("The prediction is the Gaussian one: it takes " + matrix.name()
+                        + " as a Gaussian matrix of the same variance, whatever the law of its entries."));
         Map<String, Track> tracks = new LinkedHashMap<>();
         plan.tracks().forEach((name, values) -> {
             if (!values.getFirst().isVector()) {
@@ -213,6 +218,9 @@ final class Summary {
                 notes.add(
                         "Those steps converge slowly, or have too few directions on so small a matrix, so part of the coupling error is their distance from the solution.");
             }
+        }
+        if (!plan.hasGaussianLimit() && !coupling.isEmpty()) {
+            notes.add("For a haar matrix, that the error is free of the dimension is observed, not proved.");
         }
         if (coupling.isEmpty()) {
             notes.add("No vector is tracked, so there is no coupling error to show: add track(\"x\", x).");

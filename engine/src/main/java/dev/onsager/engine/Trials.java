@@ -8,6 +8,7 @@ import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.graph.Graph;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Place;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Tracks;
 import dev.onsager.engine.program.InvalidProgramException;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a program can be simulated or coupled, and runs its trials. */
@@ -130,15 +132,23 @@ final class Trials {
                     + Graph.MAX_REMEMBERED + "; use simulate, or fewer steps");
         }
         plan.products().forEach((direction, products) -> {
-            if (direction.matrix().given() != null) {
-                refuse(
-                        products,
-                        direction.matrix().name()
+            RandomMatrix matrix = direction.matrix();
+if (matrix.given() != null) { refuse( products, matrix.name()
                                 + " is your own matrix, and the coupling is built from the Gaussian law of a random one; use simulate");
             }
-            if (products.size() > direction.columns()) {
+            if (!matrix.isInvariant()) {
                 refuse(
-                        products.subList((int) direction.columns(), products.size()),
+                        products,
+                        "the coupling is built from the Gaussian law, and " + matrix.name()
+                                + " has entries of another; use simulate, or goe or gaussian");
+            }
+            // The two directions of a Haar matrix draw on the same directions.
+            List<Node> sharing = matrix.hasGaussianLimit()
+                    ? products
+                    : Stream.concat(products.stream(), plan.products(direction.opposite()).stream()).sorted(Node.IN_ORDER).toList();
+            if (sharing.size() > direction.columns()) {
+                refuse(
+                        sharing.subList((int) direction.columns(), sharing.size()),
                         "the coupling needs a new direction for each product, and " + direction.name() + " has only "
                                 + direction.columns() + "; use a larger size or fewer steps");
             }

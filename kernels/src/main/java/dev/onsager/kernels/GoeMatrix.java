@@ -1,18 +1,7 @@
 package dev.onsager.kernels;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-
-import java.lang.foreign.MemorySegment;
-
-/**
- * A symmetric matrix with independent normal entries, of variance 1 off the diagonal and 2 on it, that takes no memory:
- * each product generates it again. Its packed upper triangle is the start of its stream, with the diagonal times √2.
- */
-public final class GoeMatrix extends Symmetric {
-    private static final double SQRT_2 = Math.sqrt(2);
-
-    private final RandomStream source;
-
+/** A {@link WignerMatrix} of normal entries, with variance 1 off the diagonal and 2 on it. */
+public final class GoeMatrix extends WignerMatrix {
     /**
      * Names a matrix.
      *
@@ -20,43 +9,6 @@ public final class GoeMatrix extends Symmetric {
      * @param size the number of rows
      */
     public GoeMatrix(RandomStream source, long size) {
-        super(size, Triangle.UPPER);
-        this.source = source;
-    }
-
-    /**
-     * Generates the entries once. Products with the result give the same bits as products with this matrix.
-     *
-     * @param workers the threads to use
-     * @param memory {@link #packedLength} off-heap doubles to overwrite
-     * @return a packed view of {@code memory}
-     */
-    public SymmetricMatrix store(Workers workers, MemorySegment memory) {
-        SymmetricMatrix stored = SymmetricMatrix.packed(memory, size(), triangle());
-        source.normals(workers, memory);
-        for (long j = 0; j < size(); j++) {
-            long at = packedIndex(j, j);
-            memory.setAtIndex(JAVA_DOUBLE_UNALIGNED, at, SQRT_2 * memory.getAtIndex(JAVA_DOUBLE_UNALIGNED, at));
-        }
-        return stored;
-    }
-
-    @Override
-    long index(long row, long column) {
-        return packedIndex(row, column);
-    }
-
-    @Override
-    boolean isStored() {
-        return false;
-    }
-
-    @Override
-    void generate(Scratch scratch, long first, int count, long column, Strip out) {
-        source.normals(scratch, first, out, count);
-        long diagonal = index(column, column) - first;
-        if (diagonal >= 0 && diagonal < count) {
-            out.set(diagonal, SQRT_2 * out.get(diagonal));
-        }
+        super(source, size);
     }
 }

@@ -1,7 +1,6 @@
 package dev.onsager.kernels;
 
 import java.lang.foreign.MemorySegment;
-import java.util.function.Function;
 
 /**
  * An endless sequence of random numbers, each a pure function of (seed, trial, stream, index), so any part can be
@@ -16,17 +15,12 @@ import java.util.function.Function;
  * @param trial the second key word
  * @param stream the second counter word
  */
-public record RandomStream(long seed, long trial, long stream) {
+public record RandomStream(long seed, long trial, long stream) implements Source {
     /**
      * Names the generator, for files that record how their numbers were made. Random123's threefry.h reports that 13
      * rounds failed a test with strided keys and counters, and that no flaw is known from 14.
      */
     public static final String GENERATOR = "threefry2x64-14";
-
-    /** Long enough to hide the hand-over between threads. */
-    private static final int PIECE = 1 << 14;
-
-    private static final Function<Workers, Fill> FILL = Fill::new;
 
     /**
      * Fills a vector with the stream's first standard normals.
@@ -35,10 +29,13 @@ public record RandomStream(long seed, long trial, long stream) {
      * @param out off-heap doubles
      */
     public void normals(Workers workers, MemorySegment out) {
-        Checks.offHeap("out", out);
-        synchronized (workers) {
-            workers.state(FILL).run(this, out);
-        }
+        fill(workers, out);
+    }
+
+    /** As a source, a stream gives its normals. */
+    @Override
+    public void write(Scratch scratch, long first, Strip out, int count) {
+        normals(scratch, first, out, count);
     }
 
     /**
@@ -65,29 +62,4 @@ public record RandomStream(long seed, long trial, long stream) {
         RandomLoops.generate(this, false, scratch, first, out, count);
     }
 
-    private static final class Fill implements Workers.Task {
-        private final Workers workers;
-        private final Scratch[] scratches;
-        private RandomStream source = new RandomStream(0, 0, 0);
-        private MemorySegment out = MemorySegment.NULL;
-
-        Fill(Workers workers) {
-            this.workers = workers;
-            scratches = Scratch.forEachThread(workers);
-        }
-
-        void run(RandomStream stream, MemorySegment target) {
-            source = stream;
-            out = target;
-            int pieces = Math.toIntExact(Math.ceilDiv(out.byteSize() / Double.BYTES, PIECE));
-            workers.run(pieces, pieces > 1 && workers.canShare(out), this);
-        }
-
-        @Override
-        public void run(int index, int worker) {
-            long first = (long) index * PIECE;
-            int count = (int) Math.min(PIECE, out.byteSize() / Double.BYTES - first);
-            source.normals(scratches[worker], first, scratches[worker].cursors[0].at(out, first), count);
-        }
     }
-}

@@ -1,7 +1,7 @@
 package dev.onsager.kernels;
 
 /** A matrix that {@link Gemv} multiplies by: stored, or generated as it is read. */
-public abstract sealed class Rectangular extends Entries permits Matrix, GaussianMatrix {
+public abstract sealed class Rectangular extends Entries permits Matrix, IidMatrix {
     private final long rows;
     private final long columns;
 

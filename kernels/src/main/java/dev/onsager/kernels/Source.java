@@ -1,5 +1,7 @@
 package dev.onsager.kernels;
 
+import java.lang.foreign.MemorySegment;
+
 /** Writes any block of a vector on demand, as {@link RandomStream} and {@link SobolColumn} do. */
 @FunctionalInterface
 public interface Source {
@@ -12,4 +14,17 @@ public interface Source {
      * @param count how many
      */
     void write(Scratch scratch, long first, Strip out, int count);
+
+    /**
+     * Fills a vector with the first entries.
+     *
+     * @param workers the threads to use
+     * @param out off-heap doubles
+     */
+    default void fill(Workers workers, MemorySegment out) {
+        Checks.offHeap("out", out);
+        synchronized (workers) {
+            workers.state(FillJob.OF_WORKERS).run(this, out);
+        }
+    }
 }

@@ -81,7 +81,18 @@ public final class Strip {
      * @param count how many
      */
     public void copyFrom(Strip source, long count) {
-        MemorySegment.copy(source.segment, source.offset, segment, offset, count * Double.BYTES);
+        copyFrom(0, source, count);
+    }
+
+    /**
+     * Copies entries from another strip to a later place in this one.
+     *
+     * @param index where the first goes, counted from this strip's start
+     * @param source where they come from
+     * @param count how many
+     */
+    public void copyFrom(long index, Strip source, long count) {
+        MemorySegment.copy(source.segment, source.offset, segment, offset + index * Double.BYTES, count * Double.BYTES);
     }
 
     /**

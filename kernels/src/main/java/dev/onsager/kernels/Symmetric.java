@@ -1,7 +1,7 @@
 package dev.onsager.kernels;
 
 /** A symmetric matrix that {@link Symv} multiplies by: stored, or generated as it is read. */
-public abstract sealed class Symmetric extends Entries permits SymmetricMatrix, GoeMatrix {
+public abstract sealed class Symmetric extends Entries permits SymmetricMatrix, WignerMatrix {
     private final long size;
     private final Triangle triangle;
 

@@ -15,9 +15,12 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.hipparchus.linear.MatrixUtils;
 import org.hipparchus.linear.RealMatrix;
@@ -67,6 +70,34 @@ class GaussianityProperties extends Generated {
                 trials.stream()
                         .map(saved -> along(saved.get("X.Q").getColumnMatrix(0), saved.get("X.T.Z")))
                         .toList());
+    }
+
+    /** With 20 rows the hidden ones run out. Without Pξ, each z would be orthogonal to all before it. */
+    @Property(tries = 6, seed = Runs.SEED)
+    void aHaarZIsStandardNormalAlongTheOppositeOperands(
+            @ForAll("any") Method method, @ForAll boolean lazy, @ForAll("haarRows") int n, @ForAll long seed) {
+        List<Saved> trials = trials(method.onHaar(n, 17), lazy ? Storage.LAZY : Storage.STORED, seed);
+        for (String name : List.of("O.Z", "O.T.Z")) {
+            assertIndependentNormals(name, trials.stream().map(saved -> saved.get(name)).toList());
+        }
+        assertIndependentNormals(
+                "later z along the first",
+                trials.stream().map(saved -> alongFirst(saved.get("O.Z"), withoutFirstColumn(saved.get("O.Z")))).toList());
+        if (method.shapes().getFirst() != Method.Shape.ZERO) {
+            assertIndependentNormals(
+                    "z′ along the first operand",
+                    trials.stream().map(saved -> alongFirst(saved.get("O.F"), saved.get("O.T.Z"))).toList());
+        }
+    }
+
+    @Provide
+    Arbitrary<Integer> haarRows() {
+        return Arbitraries.of(17, 20, 50);
+    }
+
+    private static RealMatrix alongFirst(RealMatrix directions, RealMatrix z) {
+        RealMatrix first = directions.getColumnMatrix(0);
+        return first.transposeMultiply(z).scalarMultiply(1 / first.getFrobeniusNorm());
     }
 
     @Example

@@ -1,6 +1,7 @@
 package dev.onsager.properties;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.onsager.engine.program.Expr;
 import dev.onsager.engine.program.Functions;
@@ -12,6 +13,7 @@ import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
@@ -20,6 +22,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
+import org.hipparchus.linear.MatrixUtils;
 import org.hipparchus.linear.QRDecomposition;
 import org.hipparchus.linear.RealMatrix;
 
@@ -124,6 +127,37 @@ abstract class MatrixContractProperties {
             back.probe();
         });
         Runs.assertClose("adjointness", recover(saved, "X.T").transpose(), recover(saved, "X"), ROUNDING);
+    }
+
+    /** The probes alone outnumber the columns. */
+    @Property(tries = 40, seed = Runs.SEED)
+    void bothDirectionsComeFromOneMatrixWithOrthonormalColumns(
+            @ForAll("queries") List<Query> queries,
+            @ForAll @IntRange(min = 1, max = 30) int m,
+            @ForAll @IntRange(max = 60) int hiddenRows,
+            @ForAll long seed) {
+        Model model = p -> {
+            Operator o = p.haar("O", m + hiddenRows, m);
+            List<Recorder> directions = List.of(new Recorder(p, "O", o), new Recorder(p, "O.T", o.transpose()));
+            Expr[] latest = {p.ones(m), p.ones(o.rows())};
+            SplittableRandom order = new SplittableRandom(seed);
+            for (Query query : queries) {
+                int side = order.nextInt(2);
+                latest[1 - side] = directions.get(side).ask(query, latest[side]);
+            }
+            for (int side = 0; side < 2; side++) {
+                directions.get(side).times(latest[side]);
+            }
+            directions.forEach(Recorder::probe);
+        };
+        if (storage == Storage.STREAMED) {
+            assertThatThrownBy(() -> simulate(seed, model)).hasMessageContaining("O cannot be streamed");
+            return;
+        }
+        Saved saved = simulate(seed, model);
+        RealMatrix q = recover(saved, "O");
+        Runs.assertClose("adjointness", recover(saved, "O.T").transpose(), q, ROUNDING);
+        Runs.assertClose("QᵀQ", q.transposeMultiply(q), MatrixUtils.createRealIdentityMatrix(m), ROUNDING);
     }
 
     @Property(tries = 5, seed = Runs.SEED)

@@ -102,6 +102,14 @@ record Method(List<Shape> shapes, long weights) {
         });
     }
 
+    /** With Oᵀ·D·O in place of A, for a Haar matrix O. */
+    Program onHaar(int n, int m) {
+        return Program.of(p -> {
+            Operator o = p.haar("O", n, m);
+            define(p, o.transpose().times(Functions.diag(p.uniform(n))).times(o), false, false);
+        });
+    }
+
     private void define(ProgramBuilder p, Operator matrix, boolean debiased, boolean tracksOperands) {
         List<Expr> xs = new ArrayList<>();
         List<Expr> fs = new ArrayList<>();

@@ -81,7 +81,7 @@ final class Hints {
                     case "randn", "standard_normal", "rand", "random", "rng" -> "; draw with normal(n) or uniform(n)";
                     case "dot", "matmul", "inner" -> "; write a product with @";
                     case "norm" -> "; write sqrt(mean(x**2)) for the root mean square";
-                    case "eye", "identity", "diag" -> "; act on the vector instead, as in A @ x + c * x";
+                    case "eye", "identity" -> "; write diag(ones(n)), or act on the vector, as in A @ x + c * x";
                     case "relu" -> "; write maximum(x, 0)";
                     case "expit" -> "; write sigmoid(x)";
                     case "ln" -> "; write log(x)";

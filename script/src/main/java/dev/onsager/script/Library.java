@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 
 /** What each {@link Builtin} does. */
@@ -45,7 +47,11 @@ final class Library {
                         ? loadMatrix(function, file)
                         : program.goe(interpreter.assigned("A"), length(first));
             case GAUSSIAN -> gaussian(first, last);
-            case NORMAL -> program.normal(length(first));
+            case HAAR -> program.haar(interpreter.assigned("O"), length(first), length(last instanceof None ? first : last));
+ case WIGNER -> program.wigner(interpreter.assigned("A"), length(first), entries(last));
+ case IID -> program.iid(interpreter.assigned("X"), length(first), length(arguments[1]), entries(last));
+ case DIAG -> Functions.diag(trace.numeric(what, first));
+ case NORMAL -> program.normal(length(first));
             case UNIFORM -> program.uniform(length(first));
             case RADEMACHER -> program.rademacher(length(first));
             case BERNOULLI ->
@@ -126,9 +132,18 @@ final class Library {
         return high instanceof None ? raised : arithmetic.entrywise(what, Entrywise.MINIMUM, raised, high);
     }
 
+    private LongFunction<Expr> entries(Object function) {
+        Function<Object, Expr> draw = function("the law of the entries", "rademacher or lambda k: uniform(k) - 0.5", function);
+        return length -> draw.apply((double) length);
+    }
+
     private UnaryOperator<Expr> callback(String what, Object function) {
+        return function(what, "lambda w: w**2 / 2", function)::apply;
+    }
+
+    private Function<Object, Expr> function(String what, String example, Object function) {
         if (!(function instanceof Values.Closure || function instanceof Entrywise || function instanceof Builtin)) {
-            throw trace.wrongKind(what, "a def or a lambda, such as lambda w: w**2 / 2", function);
+            throw trace.wrongKind(what, "a def or a lambda, such as " + example, function);
         }
         return x -> trace.numeric("the result of " + what, interpreter.call(function, List.of(x), Map.of()));
     }

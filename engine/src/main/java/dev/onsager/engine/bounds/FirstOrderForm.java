@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record FirstOrderForm(Plan plan, Direction direction, String track, List<Node> products, List<Node> iterates) {
     static final String REQUIREMENT =
-            "the theorems need one matrix and a tracked vector, with no argmin and no measured Onsager term";
+            "the theorems need one Gaussian matrix and a tracked vector, with no argmin and no measured Onsager term";
 
     public static @Nullable FirstOrderForm of(Plan plan) {
         List<Node> products = plan.nodesOf(Operation.Product.class);
-        if (plan.matrices().size() != 1
+        if (plan.matrices().size() != 1 || !plan.hasGaussianLimit()
                 || products.size() != plan.productCount()
                 || products.stream().anyMatch(node -> Plan.isDebiased(node) && !Plan.needsPrediction(node))) {
             return null;

@@ -19,7 +19,7 @@ final class History {
      * An operand whose remainder is below this share has b = 0 in plain products. Its b would be sampling noise over
      * that remainder, and in a real run, whose operands differ by more, the noise would not cancel.
      */
-    private static final double UNWEIGHTED = 1e-8;
+    static final double UNWEIGHTED = 1e-8;
 
     /** Makes an empty history for up to so many products. */
     @FunctionalInterface

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 
@@ -109,15 +110,13 @@ final class Pooling {
         List<Evolution> all =
                 outcomes.stream().map(outcome -> outcome.evolution(direction)).toList();
         int count = all.size();
-        double[][] b = new double[plan.products(direction).size()][];
-        for (int t = 0; t < b.length; t++) {
-            b[t] = new double[all.getFirst().bColumns()[t].length];
-            for (Evolution one : all) {
-                HeapVectors.addMultiple(1.0 / count, one.bColumns()[t], 0, b[t], 0, b[t].length);
-            }
-        }
-        if (!all.getFirst().hasSigma()) {
+        double[][] b = mean(all, Evolution::bColumns);
+if (!all.getFirst().hasSigma()) {
             return new Evolution(new double[0][], b, all.getFirst().bPlaces());
+        }
+        // The z of a Haar matrix come from its operands and not from Σ, so only Ω itself fits the mean b.
+        if (!direction.matrix().hasGaussianLimit()) {
+            return new Evolution(mean(all, Evolution::omegaColumns), b);
         }
         CoordinateQr basis = new CoordinateQr(pad);
         for (int t = 0; t < b.length; t++) {
@@ -132,6 +131,17 @@ final class Pooling {
             }
         }
         return new Evolution(basis.triangle(), b);
+    }
+
+    private static double[][] mean(List<Evolution> all, Function<Evolution, double[][]> part) {
+        double[][] mean = new double[all.getFirst().steps()][];
+        for (int t = 0; t < mean.length; t++) {
+            mean[t] = new double[part.apply(all.getFirst())[t].length];
+            for (Evolution one : all) {
+                HeapVectors.addMultiple(1.0 / all.size(), part.apply(one)[t], 0, mean[t], 0, mean[t].length);
+            }
+        }
+        return mean;
     }
 
     private Evolution pooled(Direction direction) {

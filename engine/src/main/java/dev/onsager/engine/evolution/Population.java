@@ -8,6 +8,7 @@ import dev.onsager.engine.graph.Law;
 import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.plan.Space;
@@ -45,7 +46,8 @@ final class Population implements Interpretation {
     private final Map<Long, Particles> sides = new HashMap<>();
     private final Past past;
     private final Map<Direction, SaddleEvolution> saddles = new HashMap<>();
-    private final Map<Node, Statistics> observed = new HashMap<>();
+    private final Map<RandomMatrix, HaarEvolution> rotations = new HashMap<>();
+ private final Map<Node, Statistics> observed = new HashMap<>();
     private final List<double[]> responses = new ArrayList<>();
 
     Population(Plan plan, Workspace workspace, Setting setting, SplittableRandom random) {
@@ -84,9 +86,10 @@ final class Population implements Interpretation {
         Map<String, Evolution> evolution = new LinkedHashMap<>();
         Map<String, Covariance> covariance = new HashMap<>();
         for (Direction direction : plan.products().keySet()) {
-            Evolution found = past.evolution(direction);
+            HaarEvolution rotation = rotations.get(direction.matrix());
+            Evolution found = rotation == null ? past.evolution(direction) : rotation.evolution(direction);
             evolution.put(direction.name(), found);
-            covariance.put(direction.name(), past.covariance(direction, found));
+            covariance.put(direction.name(), rotation == null ? past.covariance(direction, found) : rotation.covariance(direction));
         }
         return new Outcome(scalars, entries, evolution, covariance, responses, past.wasSingular());
     }
@@ -158,8 +161,15 @@ final class Population implements Interpretation {
             past.prepare(from);
             List<Column[]> results = new ArrayList<>();
             for (Coordinates[] operand : from.span().absorbOperands(operands)) {
+                Node node = products.get(results.size());
+                if (setting.probe().orphans().contains(node)) {
+                    from.leanTowards(operand[0], setting.probe().sign());
+                }
                 Coordinates product = switch (direction.matrix().ensemble().limit()) {
-                    case GAUSSIAN -> gaussianProduct(direction, products.get(results.size()), operand[0], scalars);
+                    case GAUSSIAN -> gaussianProduct(direction, node, operand[0], scalars);
+                    case HAAR -> rotations
+                            .computeIfAbsent(direction.matrix(), matrix -> new HaarEvolution(pad, plan, matrix, this::side))
+                            .product(direction, operand[0]);
                 };
                 results.add(new Column[] {side(direction.rows()).realise(product)});
             }
@@ -184,9 +194,6 @@ final class Population implements Interpretation {
         History opposite = past.causes(direction, product), own = past.partners(direction, product);
         int t = plan.place(product), earlier = opposite.operands.size();
         Evolution imposed = setting.imposed() == null ? null : setting.imposed().get(direction.name());
-        if (setting.probe().orphans().contains(product)) {
-            own.operandSide.leanTowards(f, setting.probe().sign());
-        }
         Coordinates response = own.response(opposite, f);
 
         // (6c)

@@ -35,6 +35,9 @@ record Sizing(
     /** Enough for errors near 10⁻⁴ in a short, smooth program. */
     private static final long USUAL = 1 << 18;
 
+    /** Methods for such matrices divide by shares of the spectrum, which magnifies the particles' noise. */
+    private static final long USUAL_FOR_HAAR = 1 << 21;
+
     /** Particles times the work of each. These take about a second, and several seconds. */
     private static final double USUAL_WORK = 2e10, MOST_WORK = 2e11;
 
@@ -74,7 +77,8 @@ record Sizing(
             return new Sizing(4, each, 1, each, true, linearSides, recall);
         }
         double work = shape.workInProducts(plan) + (recall == null ? 0 : workInRows(plan));
-        long chosen = Math.max(affordable(USUAL, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
+        long usual = plan.hasGaussianLimit() ? USUAL : USUAL_FOR_HAAR;
+ long chosen = Math.max(affordable(usual, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
         long total = requested > 0 ? requested : Math.max(chosen, recall == null ? 0 : LEAST_FORGETTING);
         int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
         if (longestReplica >= USUAL / 8) {

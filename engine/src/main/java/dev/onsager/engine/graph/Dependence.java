@@ -62,7 +62,9 @@ public final class Dependence {
             return node.operation() instanceof Operation.Saddle ? sources.toArray(NOTHING) : set;
         }
         Direction opposite = product.direction().opposite();
-        for (Node earlier : of(node.input(0)).reversed()) {
+        // A Haar matrix can bring back any earlier operand, through a chain of products in between.
+        boolean gaussian = opposite.matrix().hasGaussianLimit();
+        for (Node earlier : (gaussian ? of(node.input(0)) : sources).reversed()) {
             if (earlier.operation() instanceof Operation.Saddle) {
                 set = union(set, set(earlier));
             } else if (earlier.operation() instanceof Operation.Product other

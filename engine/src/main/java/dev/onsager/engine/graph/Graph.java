@@ -23,6 +23,9 @@ public final class Graph {
     /** The most products where each needs all earlier ones, since that takes time cubic in their number. */
     public static final int MAX_REMEMBERED = 5_000;
 
+    public static final String INSTEAD_OF_DEBIASED = "For a rotation-invariant matrix, use plain products and subtract"
+            + " each denoiser's mean slope times its input, as the example vamp does";
+
     private static final int MAX_MATRICES = 5_000;
 
     /** Whole powers up to this one are repeated multiplications, which are faster and allow a negative base. */
@@ -167,6 +170,10 @@ public final class Graph {
     /** Each product is a step of its own, even with an operand that was used before. */
     public Node product(Direction direction, Node operand, Correction correction) {
         countProducts(1);
+        if (correction != Correction.NONE && !direction.matrix().hasGaussianLimit()) {
+            throw mistake("debiased subtracts the Onsager term of independent entries, and " + direction.matrix().name()
+                    + " is a haar matrix. " + INSTEAD_OF_DEBIASED);
+        }
         List<Node> inputs = closed("a product", List.of(operand));
         Operation.Measured measured = correction == Correction.MEASURED
                 ? meanSlopes

@@ -36,6 +36,7 @@ public final class Coupling {
     public final CoordinateList products, independentCopy;
 
     final Scratchpad pad;
+ final HiddenRows hidden;
 
     private final Span operandSpan;
     private final CoordinateQr basis;
@@ -46,7 +47,8 @@ public final class Coupling {
 
     private int fallbacksUsed;
 
-    public Coupling(Direction direction, Span operandSpan, Scratchpad pad) {
+    public Coupling(Direction direction, Span operandSpan, HiddenRows hidden, Scratchpad pad) {
+ this.hidden = hidden;
         this.direction = direction;
         this.operandSpan = operandSpan;
         this.pad = pad;
@@ -62,12 +64,12 @@ public final class Coupling {
 
     /** Equation (8): qₜ is the operand's part orthogonal to the earlier q, or else that of a standard basis vector. */
     public Coordinates newDirection(Coordinates operand) {
-        boolean isNew = basis.append(operand, DEPENDENT);
+        boolean isNew = basis.append(hidden.pad(direction, operand), DEPENDENT);
         f.add(operand);
         r.add(basis.r().last());
         while (!isNew) {
             try (var _ = pad.scope()) {
-                isNew = basis.append(fallback(), Math.sqrt(DEPENDENT));
+                isNew = basis.append(hidden.pad(direction, fallback()), Math.sqrt(DEPENDENT));
             }
         }
         return q.last();
@@ -78,9 +80,14 @@ public final class Coupling {
             Coordinates product, Coupling opposite, RandomStream copy, Coordinates omega, Coordinates b) {
         RandomMatrix matrix = direction.matrix();
         products.add(product);
-        return matrix.ensemble()
+        return ((Invariant) matrix.ensemble())
                 .coupledProduct(
                         this, new Step(product.times(1 / Math.sqrt(matrix.variance())), opposite, copy, omega, b));
+    }
+
+    /** Adds to Q a vector whose product is already known: for a Haar matrix, each result of the opposite direction. */
+    void exclude(Coordinates known) {
+        var _ = basis.append(known, DEPENDENT);
     }
 
     /** A method that has converged needs one in every step, so the more it has needed, the more share a pass. */

@@ -1,20 +1,21 @@
 package dev.onsager.engine.matrix;
 
-import dev.onsager.kernels.CoordinateList;
-import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.Matrix;
 import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The law of a random matrix, with all that depends on it. To add one, implement this. */
+/** The law of a random matrix, with all that depends on it. To add one, implement this or {@link Invariant}. */
 public interface Ensemble {
     /** A kind of state evolution. Ensembles that are alike at large sizes share one. */
     enum Limit {
         /** Definition 1. */
-        GAUSSIAN
+        GAUSSIAN,
+        /** That of an orthogonal matrix, which keeps every inner product. */
+        HAAR
     }
 
     /** A matrix whose entries all exist. */
@@ -44,19 +45,21 @@ public interface Ensemble {
     /** The doubles that a stored matrix takes. */
     double storedDoubles(double rows, double columns);
 
-    /** The user's entries, or random ones: written to {@code memory}, or without it generated again in each product. */
-    DenseEntries entries(RandomMatrix matrix, Workers workers, RandomStream stream, @Nullable MemorySegment memory);
+    /** The arithmetic that making its entries takes, beyond drawing random numbers. */
+    default double flopsToStore(double rows, double columns) {
+        return 0;
+    }
+
+    /** Whether an entry can be made without the others. */
+    default boolean canStream() {
+        return true;
+    }
 
     /**
-     * Draws the product with a unit vector u from its law given all earlier products.
+     * The user's entries, or random ones: written to {@code memory}, or without it generated again in each product.
      *
-     * @param u orthogonal to the earlier operands
-     * @param g a fresh Gaussian vector whose entries have the matrix's variance
-     * @param asked the opposite direction's orthonormal operands U, of which only those with an answer count
-     * @param answers its products P
+     * @param streams this trial's random numbers for this matrix, as many streams as it needs
      */
-    Coordinates lazyAnswer(Coordinates u, Coordinates g, CoordinateList asked, CoordinateList answers);
-
-    /** Turns a real product into the comparison process's, and adds its Gaussian column to the coupling. */
-    Coordinates coupledProduct(Coupling coupling, Coupling.Step step);
+    DenseEntries entries(
+            RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory);
 }

@@ -2,19 +2,18 @@ package dev.onsager.engine.matrix;
 
 import dev.onsager.kernels.CoordinateList;
 import dev.onsager.kernels.Coordinates;
-import dev.onsager.kernels.GoeMatrix;
 import dev.onsager.kernels.RandomStream;
-import dev.onsager.kernels.Symmetric;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.SymmetricMatrix;
-import dev.onsager.kernels.Symv;
 import dev.onsager.kernels.Triangle;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The Gaussian orthogonal ensemble: symmetric normal entries, with twice the variance on the diagonal. */
-public record Goe() implements Ensemble {
+public record Goe() implements Invariant {
     @Override
     public boolean symmetric() {
         return true;
@@ -32,28 +31,20 @@ public record Goe() implements Ensemble {
 
     @Override
     public DenseEntries entries(
-            RandomMatrix matrix, Workers workers, RandomStream stream, @Nullable MemorySegment memory) {
-        GoeMatrix generated = new GoeMatrix(stream, matrix.rows());
-        Symmetric a = matrix.given() != null
-                ? SymmetricMatrix.full(matrix.given().entries(), Triangle.UPPER)
-                : memory == null ? generated : generated.store(workers, memory);
-        return new DenseEntries() {
-            @Override
-            public void multiply(boolean transposed, List<MemorySegment> x, List<MemorySegment> y) {
-                Symv.multiply(workers, matrix.scale(), a, x, y);
-            }
+            RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
+        return matrix.given() != null
+                ? new SymmetricEntries(workers, 1, SymmetricMatrix.full(matrix.given().entries(), Triangle.UPPER))
+                : SymmetricEntries.of(workers, matrix.scale(), streams.apply(0), matrix.rows(), memory);
+    }
 
-            @Override
-            public double get(long row, long column) {
-                return matrix.scale() * ((SymmetricMatrix) a).get(row, column);
-            }
-        };
+    @Override
+    public Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
+        return new GaussianAnswers(pad, gaussians, Goe::lazyAnswer);
     }
 
     /** p = g + U(Pᵀu − Uᵀg) + (√2 − 1)(uᵀg)u. The last term doubles the variance of uᵀAu. */
-    @Override
-    public Coordinates lazyAnswer(Coordinates u, Coordinates g, CoordinateList asked, CoordinateList answers) {
-        return new Gaussian().lazyAnswer(u, g, asked, answers).plus((Math.sqrt(2) - 1) * u.dot(g), u);
+    private static Coordinates lazyAnswer(Coordinates u, Coordinates g, CoordinateList asked, CoordinateList answers) {
+        return Gaussian.lazyAnswer(u, g, asked, answers).plus((Math.sqrt(2) - 1) * u.dot(g), u);
     }
 
     /**

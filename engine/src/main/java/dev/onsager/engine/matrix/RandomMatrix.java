@@ -17,16 +17,25 @@ public record RandomMatrix(
         Ensemble ensemble,
         double variance,
         @Nullable Given given) {
-    /** DenseEntries that the caller supplied, or their transpose. */
+    /** Entries that the caller supplied, or their transpose. */
     public record Given(Matrix entries, boolean transposed) {}
 
     public boolean symmetric() {
         return ensemble.symmetric();
     }
 
-    /** Random entries are made as standard normals, and multiplied by this. */
+    /** The standard deviation of an entry. */
     double scale() {
-        return given == null ? Math.sqrt(variance) : 1;
+        return Math.sqrt(variance);
+    }
+
+    /** Whether its entries are drawn from an {@link Invariant} law, so that it can be lazy and be coupled. */
+    public boolean isInvariant() {
+        return given == null && ensemble instanceof Invariant;
+    }
+
+    public boolean hasGaussianLimit() {
+        return ensemble.limit() == Ensemble.Limit.GAUSSIAN;
     }
 
     public double storedDoubles() {

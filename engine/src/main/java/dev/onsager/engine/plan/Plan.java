@@ -166,6 +166,11 @@ public final class Plan {
         return !nodesOf(Operation.Saddle.class).isEmpty();
     }
 
+    /** Whether Definition 1 predicts all its matrices. */
+    public boolean hasGaussianLimit() {
+        return matrices().stream().allMatch(RandomMatrix::hasGaussianLimit);
+    }
+
     /** The products of all directions, with two for each saddle update. */
     public int productCount() {
         return products.values().stream().mapToInt(List::size).sum();

@@ -224,6 +224,15 @@ public final class Functions {
     }
 
     /**
+     * {@return the diagonal operator with these entries}
+     *
+     * @param entries a vector
+     */
+    public static Operator diag(Expr entries) {
+        return Operator.diag(entries);
+    }
+
+    /**
      * {@return x with entry i moved to i + shift, cyclically}
      *
      * @param x a vector

@@ -7,6 +7,7 @@ import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.matrix.Direction;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +21,33 @@ public final class Operator {
         Expr on(Expr operand, boolean transposed, Correction correction);
     }
 
+    /** The form diag(left)·X·diag(right), which argmin takes. A missing factor is 1, and a diagonal may be a scalar. */
+    private record Form(@Nullable Expr left, @Nullable Direction matrix, @Nullable Expr right) {
+        Form transpose() {
+            return matrix == null ? this : new Form(right, matrix.opposite(), left);
+        }
+
+        /** Null for a product of two matrices. A diagonal operator has only a left factor. */
+        @Nullable Form times(Form other) {
+            if (matrix == null) {
+                return new Form(product(left, other.left), other.matrix, other.right);
+            }
+            return other.matrix == null ? new Form(left, matrix, product(right, other.left)) : null;
+        }
+
+        private static @Nullable Expr product(@Nullable Expr a, @Nullable Expr b) {
+            return a == null ? b : b == null ? a : a.times(b);
+        }
+    }
+
     private final Graph graph;
     private final long rows;
     private final long columns;
     private final int terms;
-    private final @Nullable Direction plain;
+    private final @Nullable Form form;
     private final Action action;
 
-    private Operator(Graph graph, long rows, long columns, int terms, @Nullable Direction plain, Action action) {
+    private Operator(Graph graph, long rows, long columns, int terms, @Nullable Form form, Action action) {
         if (terms > MAX_TERMS) {
             throw graph.mistake(
                     "a matrix expression may have up to " + MAX_TERMS + " terms; apply it to a vector sooner");
@@ -36,14 +56,22 @@ public final class Operator {
         this.rows = rows;
         this.columns = columns;
         this.terms = terms;
-        this.plain = plain;
+        this.form = form;
         this.action = action;
     }
 
     static Operator of(Graph graph, Direction direction) {
         Action product = (f, transposed, correction) ->
                 new Expr(graph, graph.product(transposed ? direction.opposite() : direction, f.in(graph), correction));
-        return new Operator(graph, direction.rows(), direction.columns(), 1, direction, product);
+        return new Operator(graph, direction.rows(), direction.columns(), 1, new Form(null, direction, null), product);
+    }
+
+    static Operator diag(Expr entries) {
+        if (!entries.isVector()) {
+            throw entries.graph.mistake("diag takes a vector; for a multiple of the identity, write diag(c * ones(n))");
+        }
+        long n = entries.length();
+        return new Operator(entries.graph, n, n, 1, new Form(entries, null, null), (f, _, _) -> entries.times(f));
     }
 
     static Operator outer(Expr u, Expr v) {
@@ -101,11 +129,12 @@ public final class Operator {
 
     /** {@return the transpose} */
     public Operator transpose() {
-        if (plain != null) {
+        Direction plain = plain();
+if (plain != null) {
             return of(graph, plain.opposite());
         }
         Action flipped = (f, transposed, correction) -> action.on(f, !transposed, correction);
-        return new Operator(graph, /* rows= */ columns, /* columns= */ rows, terms + 1, null, flipped);
+        return new Operator(graph, /* rows= */ columns, /* columns= */ rows, terms + 1, form == null ? null : form.transpose(), flipped);
     }
 
     /**
@@ -118,7 +147,7 @@ public final class Operator {
             throw graph.mistake("a matrix can be scaled only by a scalar; for a product with a vector, use @");
         }
         Action scaled = (f, transposed, correction) -> factor.times(action.on(f, transposed, correction));
-        return new Operator(graph, rows, columns, terms + 1, null, scaled);
+        return new Operator(graph, rows, columns, terms + 1, form == null ? null : new Form(factor, null, null).times(form), scaled);
     }
 
     /**
@@ -155,24 +184,25 @@ public final class Operator {
         }
         Action product = (f, transposed, correction) -> {
             if (correction != Correction.NONE) {
-                throw graph.mistake("debiased takes one matrix at a time, not a product of matrices");
+                throw graph.mistake("debiased takes one goe, gaussian, wigner or iid matrix at a time, not a product of matrices. "
+   + Graph.INSTEAD_OF_DEBIASED);
             }
             return transposed
                     ? right.action.on(action.on(f, true, Correction.NONE), true, Correction.NONE)
                     : action.on(right.action.on(f, false, Correction.NONE), false, Correction.NONE);
         };
-        return new Operator(graph, rows, right.columns, terms + right.terms, null, product);
+        return new Operator(graph, rows, right.columns, terms + right.terms, form == null || right.form == null ? null : form.times(right.form), product);
     }
 
     /**
      * {@return the w that minimises Σ loss(Xw) + Σ penalty(w)} Both functions must be entrywise and convex, and may use
-     * any earlier values. Kinks are allowed.
+     * any earlier values. Kinks are allowed. X is one matrix of independent entries, which may have a diagonal operator on either side.
      *
      * @param loss a function of Xw
      * @param penalty a function of w
      */
     public Expr argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
-        return new Expr(graph, argmin(loss, penalty, false));
+        return unscaled(argmin(loss, penalty, false));
     }
 
     /**
@@ -182,14 +212,22 @@ public final class Operator {
      * @param penalty a function of w
      */
     public Fit argminWithIntercept(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
+        Expr left = designForm().left;
+ if (left != null && left.isVector()) {
+            throw graph.mistake("with an intercept, the rows cannot be scaled by diag; put their weights in the loss");
+        }
         Node solution = argmin(loss, penalty, true);
-        return new Fit(new Expr(graph, solution), new Expr(graph, graph.intercept(solution)));
+        Expr intercept = new Expr(graph, graph.intercept(solution));
+        return new Fit(unscaled(solution), left == null ? intercept : left.times(intercept));
     }
 
+    /** Solves for w′ = right·w, on the matrix alone. */
     private Node argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty, boolean intercept) {
-        Direction direction = design();
-        Side rowSide = Calculus.formula(graph, "the loss", Functions.onNodes(graph, loss), rows, intercept);
-        Side columnSide = Calculus.formula(graph, "the penalty", Functions.onNodes(graph, penalty), columns, false);
+        Direction direction = Objects.requireNonNull(designForm().matrix);
+        Expr left = designForm().left, right = divisor(); UnaryOperator<Expr> ofRows = left == null ? loss : p -> loss.apply(p.times(left));
+        UnaryOperator<Expr> ofColumns = right == null ? penalty : w -> penalty.apply(w.over(right));
+        Side rowSide = Calculus.formula(graph, "the loss", Functions.onNodes(graph, ofRows), rows, intercept);
+        Side columnSide = Calculus.formula(graph, "the penalty", Functions.onNodes(graph, ofColumns), columns, false);
         return graph.saddle(direction, rowSide, columnSide);
     }
 
@@ -202,16 +240,36 @@ public final class Operator {
      * @param vHistory the vectors that φᵥ depends on, with an entry for each column
      */
     public Saddle saddle(Resolvent u, List<Expr> uHistory, Resolvent v, List<Expr> vHistory) {
-        Node solution = graph.saddle(design(), custom(u, uHistory), custom(v, vHistory));
+        Direction direction = designForm().matrix;
+        if (direction == null || plain() == null) {
+            throw graph.mistake("saddle takes a matrix without factors; put them in the resolvents");
+        }
+        Node solution = graph.saddle(direction, custom(u, uHistory), custom(v, vHistory));
         return new Saddle(new Expr(graph, graph.dual(solution)), new Expr(graph, solution));
     }
 
-    private Direction design() {
-        if (plain == null || plain.matrix().symmetric()) {
-            throw graph.mistake(
-                    "argmin needs a matrix from gaussian(n, d), or its transpose; put any scale in the loss");
+    private Expr unscaled(Node solution) {
+        Expr right = divisor(), scaled = new Expr(graph, solution);
+        return right == null ? scaled : scaled.over(right);
+    }
+
+    /** A column scaled by 0 is scaled by far less than rounding instead, so that the penalty still sets its weight. */
+    private @Nullable Expr divisor() {
+        Expr right = designForm().right;
+        return right == null ? null : right.plus(1e-50);
+    }
+
+    private Form designForm() {
+        if (form == null || form.matrix == null || form.matrix.matrix().symmetric() || !form.matrix.matrix().hasGaussianLimit()) {
+            throw graph.mistake("argmin needs one matrix from gaussian(n, d) or iid(n, d, entries), or its transpose,"
+                    + " which may have a diag on either side");
         }
-        return plain;
+        return form;
+    }
+
+    /** The direction, if this is one matrix and nothing else. */
+    private @Nullable Direction plain() {
+        return form != null && form.left == null && form.right == null ? form.matrix : null;
     }
 
     private Expr operand(Expr f) {

@@ -8,11 +8,15 @@ import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.matrix.Ensemble;
 import dev.onsager.engine.matrix.Gaussian;
 import dev.onsager.engine.matrix.Goe;
+import dev.onsager.engine.matrix.Haar;
+import dev.onsager.engine.matrix.Iid;
 import dev.onsager.engine.matrix.RandomMatrix;
+import dev.onsager.engine.matrix.Wigner;
 import dev.onsager.kernels.Matrix;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,6 +149,52 @@ public final class ProgramBuilder {
                 new Gaussian(),
                 OwnData.meanSquare(graph, name, entries),
                 new RandomMatrix.Given(entries, transposed));
+    }
+
+    /**
+     * Draws a matrix with orthonormal columns, uniformly among all such. With {@link Functions#diag} it gives any
+     * rotation-invariant matrix.
+     *
+     * @param name its name in results
+     * @param n its rows
+     * @param m its columns, no more than its rows
+     * @return the matrix
+     */
+    public Operator haar(String name, long n, long m) {
+        if (length(m) > length(n)) {
+            throw graph.mistake(m + " columns of length " + n + " cannot be orthonormal; for orthonormal rows, use the transpose of haar(" + m + ", " + n + ")");
+        }
+        return matrix(name, n, m, new Haar(), 1.0 / n, null);
+    }
+
+    /**
+     * Draws a symmetric matrix whose entries have any law, divided by √n, and times √2 on the diagonal. It is predicted
+     * as the GOE matrix of the same variance, and cannot be lazy or be coupled.
+     *
+     * @param name its name in results
+     * @param n its size
+     * @param entries makes a vector of a given length from new draws and entrywise functions, as {@link #rademacher}
+     *     does; its mean must be 0
+     * @return the matrix
+     */
+    public Operator wigner(String name, long n, LongFunction<Expr> entries) {
+        OwnEntries own = OwnEntries.of(graph, entries, length(n));
+        return matrix(name, n, n, new Wigner(own.law()), own.variance() / n, null);
+    }
+
+    /**
+     * Draws an n × d matrix whose entries have any law, divided by √d. It is predicted as the Gaussian matrix of the
+     * same variance, and cannot be lazy or be coupled.
+     *
+     * @param name its name in results
+     * @param n its rows
+     * @param d its columns
+     * @param entries as for {@link #wigner}
+     * @return the matrix
+     */
+    public Operator iid(String name, long n, long d, LongFunction<Expr> entries) {
+        OwnEntries own = OwnEntries.of(graph, entries, length(d));
+        return matrix(name, length(n), d, new Iid(own.law()), own.variance() / d, null);
     }
 
     /**

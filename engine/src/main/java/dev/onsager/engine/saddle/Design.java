@@ -27,7 +27,7 @@ final class Design {
         hessian = Hessian.of(matrix, direction, workspace);
         this.matrix = matrix;
         this.direction = direction;
-        norm = direction.matrix().given() != null
+        norm = !direction.matrix().isInvariant()
                 ? measuredNorm(columns)
                 : Math.sqrt(direction.matrix().variance())
                         * (Math.sqrt((double) direction.rows()) + Math.sqrt((double) direction.columns()) + TAIL);
@@ -44,6 +44,11 @@ final class Design {
     /** Xv, and XᵀDXv for a diagonal D. */
     Column[] thereAndBack(Column weights, Column v) {
         return matrix.thereAndBack(direction, weights, v);
+    }
+
+    /** The squared length of a typical column. */
+    double gain() {
+        return direction.opposite().gain();
     }
 
     /** An upper bound on ‖X‖₂. */

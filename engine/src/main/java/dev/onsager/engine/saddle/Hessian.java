@@ -15,6 +15,7 @@ import dev.onsager.kernels.Triangle;
 import dev.onsager.kernels.Triangular;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The Cholesky factor of XᵀDX + Λ on a matrix whose entries exist. It preconditions conjugate gradients. */
@@ -74,12 +75,12 @@ public final class Hessian {
         MemorySegment added = ofColumns.entries();
         double largest = Double.MIN_NORMAL;
         for (long j = 0; j < size; j++) {
-            upper.set(j, j, upper.get(j, j) + added.getAtIndex(ValueLayout.JAVA_DOUBLE, j));
             largest = Math.max(largest, upper.get(j, j));
+ upper.set(j, j, upper.get(j, j) + added.getAtIndex(ValueLayout.JAVA_DOUBLE, j));
         }
         for (double shift = LEAST_SHIFT; factor == null && shift < 1; shift *= 1000) {
             for (long j = 0; j < size; j++) {
-                upper.set(j, j, upper.get(j, j) + shift * largest);
+                upper.set(j, j, upper.get(j, j) + shift * Math.max(largest, upper.get(j, j)));
             }
             try {
                 Cholesky.factor(workspace.workers(), upper, Triangle.UPPER);
@@ -90,12 +91,11 @@ public final class Hessian {
         }
     }
 
-    /** The factored matrix's inverse times a vector; without a factor, the vector itself. */
-    Column solve(Column vector) {
-        Matrix upper = factor;
-        if (upper == null) {
-            return vector.retain();
-        }
+    boolean isFactored() {
+ return factor != null; }
+
+ /** The factored matrix's inverse times a vector. */ 
+ Column solve(Column vector) { Matrix upper = Objects.requireNonNull(factor);
         Column solution = vector.rows().allocate();
         Matrix side = Matrix.of(solution.entries().copyFrom(vector.entries()), upper.rows(), 1, upper.rows());
         Triangular.solve(workspace.workers(), upper, Triangle.UPPER, true, side);

@@ -8,6 +8,7 @@ import dev.onsager.engine.rows.ColumnVariable;
 import dev.onsager.engine.rows.Rows;
 import dev.onsager.kernels.Entrywise;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,8 @@ final class NewtonCg {
     private final Rows columnSide;
     private final ColumnVariable fitted;
     private final ColumnVariable gradient = new ColumnVariable();
-    private double penaltyWeight = 1;
+    private final Balance balance = new Balance();
+ private double penaltyWeight = 1;
     private final ColumnVariable lossCurvature = new ColumnVariable(), penaltyCurvature = new ColumnVariable();
 
     /** The Newton step, and X times it. */
@@ -99,8 +101,7 @@ final class NewtonCg {
         }
     }
 
-    void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) {
-        try (gradient;
+    void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) { try (balance; gradient;
                 lossCurvature;
                 penaltyCurvature;
                 step;
@@ -130,13 +131,17 @@ final class NewtonCg {
     }
 
     private void minimise(ColumnVariable u, ColumnVariable v, boolean quadratic) {
-        double scale = 0;
+        double scale = 0, lossScale = 0;
         double mostCurvature = 0;
         boolean settled = false;
         for (int iteration = 0; iteration < MAX_STEPS; iteration++) {
-            scale = Math.max(scale, differentiate(u, v.get()));
-            double size = norm(gradient.get());
-            double curvature = norm(lossCurvature.get()) + norm(penaltyCurvature.get());
+            double terms = differentiate(u, v.get());
+            balance.update(x.gain() * rowSide.statistics(lossCurvature.get()).mean(), penaltyCurvature.get());
+            // The steepest slopes of an uneven penalty say nothing of the other entries.
+            lossScale = Math.max(lossScale, x.norm() * norm(u.get()) / 4);
+            scale = balance.isEven() || lossScale == 0 ? Math.max(scale, terms) : lossScale;
+            double size = balance.ofGradient(gradient.get());
+            double curvature = norm(lossCurvature.get()) + ofPenalty(SaddleSolver::norm);
             mostCurvature = Math.max(mostCurvature, curvature);
             double target =
                     Math.max(TOLERANCE * scale * Math.clamp(penaltyShare() / WEAK, FAINT / WEAK, 1), roundingError());
@@ -155,7 +160,7 @@ final class NewtonCg {
             conjugateGradients(quadratic ? target / 2 : forcing * size);
             double length = quadratic ? 1 : lineSearch(v.get());
             move(v, length);
-            settled = length * norm(step.get()) <= LAST_STEP * norm(v.get());
+            settled = length * Math.sqrt(balance.squareOfStep(step.get())) <= LAST_STEP * Math.sqrt(balance.squareOfStep(v.get()));
         }
         throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " Newton steps");
     }
@@ -164,9 +169,16 @@ final class NewtonCg {
     private double penaltyShare() {
         double share = rowSide.length() >= columnSide.length()
                 ? 1
-                : columnSide.statistics(penaltyCurvature.get()).mean()
+                : ofPenalty(curvature -> columnSide.statistics(curvature).mean())
                         / (rowSide.statistics(lossCurvature.get()).mean() * x.norm() * x.norm());
         return share > 0 ? share : 1;
+    }
+
+    /** A measure of the penalty's curvature, after balancing. */
+    private double ofPenalty(ToDoubleFunction<Column> measure) {
+        try (var balanced = new ColumnVariable(balance.apply(penaltyCurvature.get()))) {
+            return measure.applyAsDouble(balanced.get());
+        }
     }
 
     /** What the last digits of Xv do to the gradient. */
@@ -242,11 +254,11 @@ final class NewtonCg {
                     ? 0
                     : rowSide.statistics(lossCurvature.get()).mean() * (double) rowSide.length();
             double before = 0, steepest = 0;
-            for (int k = 0; norm(residual.get()) > target; k++) {
+            for (int k = 0; balance.ofGradient(residual.get()) > target; k++) {
                 if (k == mostSteps) {
                     return false;
                 }
-                other.set(x.hessian == null ? residual.get().retain() : x.hessian.solve(residual.get()));
+                other.set(x.hessian == null || !x.hessian.isFactored() ? balance.apply(residual.get()) : x.hessian.solve(residual.get()));
                 double square = dot(residual.get(), other.get());
                 direction.set(
                         k == 0
@@ -264,7 +276,7 @@ final class NewtonCg {
                     image.update(1, shift, ofIntercept.get());
                 }
                 double curvature = dot(direction.get(), image.get());
-                double perLength = curvature / dot(direction.get(), direction.get());
+                double perLength = curvature / balance.squareOfStep(direction.get());
                 steepest = Math.max(steepest, perLength);
                 // Along a flat direction, as in Huber's linear part, only the line search can tell how far to go.
                 boolean flat = !(perLength > 1e-12 * steepest);

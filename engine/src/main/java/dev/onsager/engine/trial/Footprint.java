@@ -5,6 +5,8 @@ import dev.onsager.engine.graph.Node;
 import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Side;
 import dev.onsager.engine.matrix.Direction;
+import dev.onsager.engine.matrix.HiddenRows;
+import dev.onsager.engine.matrix.Invariant;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Space;
@@ -41,6 +43,9 @@ public record Footprint(
     /** Nanoseconds to generate a stored entry and to read it, fitted to the benchmarks' storage grid. */
     private static final double GENERATE = 0.6, READ = 0.1;
 
+    /** Nanoseconds for one floating-point operation of a QR factorisation. */
+    private static final double FLOP = 0.02;
+
     /** A hard solve can factor a stored matrix and not a lazy one, so the lazy one must save these nanoseconds. */
     private static final double HARD_SOLVE = 2e7;
 
@@ -59,13 +64,14 @@ public record Footprint(
             throw new InvalidProgramException("a lazy matrix remembers every product, and may have up to "
                     + Graph.MAX_REMEMBERED + "; use a stored one, or fewer steps");
         }
+        plan.matrices().forEach(matrix -> require(matrix, requested));
         TermUses terms = new TermUses(plan);
         boolean lazyIsFaster = mayBeLazy
                 && nanoseconds(plan, apart, processes, true) + (plan.hasSaddles() ? HARD_SOLVE : 0)
                         < nanoseconds(plan, apart, processes, false);
         Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {
-            wanted = new Footprint(plan, apart, terms, processes, Storage.STORED, 0).bytes() <= limit
+            wanted = new Footprint(plan, apart, terms, processes, Storage.STORED, 0).bytes() <= limit || plan.matrices().stream().noneMatch(matrix -> matrix.ensemble().canStream())
                     ? Storage.STORED
                     : Storage.STREAMED;
         }
@@ -76,11 +82,28 @@ public record Footprint(
         String advice = "use smaller sizes or fewer steps";
         for (Storage other : mayBeLazy ? List.of(Storage.STREAMED, Storage.LAZY) : List.of(Storage.STREAMED)) {
             long bytes = new Footprint(plan, apart, terms, processes, other, 0).bytes();
-            advice = bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
+            boolean allowed = plan.matrices().stream().allMatch(matrix -> objection(matrix, other) == null);
+   advice = allowed && bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
         }
         throw new MemoryShortage(
                 "a trial with a " + name(least.storage) + " matrix needs " + MemoryPool.format(least.bytes())
                         + " of memory, but " + MemoryPool.format(limit) + " is available; " + advice);
+    }
+
+    private static void require(RandomMatrix matrix, Storage storage) {
+        String objection = objection(matrix, storage);
+        if (objection != null) {
+            throw new InvalidProgramException(matrix.name() + " cannot be " + name(storage) + ": " + objection);
+        }
+    }
+
+    private static @Nullable String objection(RandomMatrix matrix, Storage storage) {
+        if (storage == Storage.LAZY && !(matrix.ensemble() instanceof Invariant)) {
+            return "a lazy matrix is Gaussian by construction, whatever the law of the entries; use a stored or streamed one";
+        }
+        return storage == Storage.STREAMED && !matrix.ensemble().canStream()
+                ? "each column of a haar matrix depends on all before it; use a lazy or stored one"
+                : null;
     }
 
     public long bytes() {
@@ -145,7 +168,7 @@ public record Footprint(
             }
             if (direction.rows() == space.length()) {
                 generated += lazy ? compared : 0;
-                written += lazy ? 0 : compared;
+                written += lazy ? 0 : compared + (direction.transposed() ? 0 : hiddenRows(direction.matrix()).count());
                 generated += lazy ? processes * products : 0;
                 written += lazy ? 0 : (processes - 1) * products;
             }
@@ -169,11 +192,22 @@ public record Footprint(
     }
 
     boolean isLazy(RandomMatrix matrix) {
-        return storage == Storage.LAZY && matrix.given() == null;
+        return storage == Storage.LAZY && matrix.isInvariant();
     }
 
+    /** In a program with several ensembles, one that cannot be held in the chosen way is stored. */
     boolean isStored(RandomMatrix matrix) {
-        return storage == Storage.STORED && matrix.given() == null;
+        return matrix.given() == null
+                && !isLazy(matrix)
+                && !(storage == Storage.STREAMED && matrix.ensemble().canStream());
+    }
+
+    /** A stored matrix needs them for the coupling alone. */
+    HiddenRows hiddenRows(RandomMatrix matrix) {
+        Direction transpose = new Direction(matrix, true);
+        long own = plan.products(transpose).size();
+        long coupled = apart == null ? (processes - 1) * own : apart.products(transpose).size();
+        return HiddenRows.of(matrix, coupled + (isLazy(matrix) ? own : 0));
     }
 
     private Footprint keepingWhatFits(double limit) {
@@ -206,14 +240,17 @@ public record Footprint(
         double time = 0;
         for (Direction direction : plan.products().keySet()) {
             double k = (double) (products(plan, direction) + (apart == null ? 0 : products(apart, direction)));
-            if (lazy && direction.matrix().given() == null) {
+            RandomMatrix matrix = direction.matrix();
+ if (lazy && matrix.isInvariant()) {
                 // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
                 time += k
                         * k
                         / processes
                         * (LAZY + LAZY_LENGTH * (double) (direction.rows() + direction.columns()) + LAZY_PRODUCT * k);
             } else {
-                time += direction.matrix().storedDoubles() * ((direction.transposed() ? 0 : GENERATE) + READ * k);
+                double making = GENERATE * matrix.storedDoubles()
+                        + FLOP * matrix.ensemble().flopsToStore((double) matrix.rows(), (double) matrix.columns());
+                time += (direction.transposed() ? 0 : making) + READ * k * matrix.storedDoubles();
             }
         }
         return time;

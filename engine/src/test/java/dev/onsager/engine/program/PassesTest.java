@@ -14,6 +14,8 @@ import dev.onsager.engine.matrix.Coupling;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.matrix.Ensemble;
 import dev.onsager.engine.matrix.Gaussian;
+import dev.onsager.engine.matrix.HiddenRows;
+import dev.onsager.engine.matrix.Invariant;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Storage;
@@ -21,9 +23,9 @@ import dev.onsager.engine.rows.MemoryPool;
 import dev.onsager.engine.rows.Workspace;
 import dev.onsager.engine.trial.Footprint;
 import dev.onsager.engine.trial.Simulation;
-import dev.onsager.kernels.CoordinateList;
 import dev.onsager.kernels.Coordinates;
 import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Scratchpad;
 import dev.onsager.kernels.Workers;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
@@ -31,6 +33,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -174,12 +178,11 @@ class PassesTest {
     }
 
     /** The Gaussian ensemble, noting each pass over its entries. */
-    private final class Counted implements Ensemble {
+    private final class Counted implements Invariant {
         private final Gaussian gaussian = new Gaussian();
 
         @Override
-        public DenseEntries entries(RandomMatrix matrix, Workers workers, RandomStream stream, MemorySegment memory) {
-            DenseEntries entries = gaussian.entries(matrix, workers, stream, memory);
+        public DenseEntries entries(RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, MemorySegment memory) { DenseEntries entries = gaussian.entries(matrix, workers, streams, memory);
             return new DenseEntries() {
                 @Override
                 public void multiply(boolean transposed, List<MemorySegment> x, List<MemorySegment> y) {
@@ -210,9 +213,7 @@ class PassesTest {
         }
 
         @Override
-        public Coordinates lazyAnswer(Coordinates u, Coordinates g, CoordinateList asked, CoordinateList answers) {
-            return gaussian.lazyAnswer(u, g, asked, answers);
-        }
+        public Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) { return gaussian.lazy(pad, hidden, gaussians, streams);}
 
         @Override
         public Coordinates coupledProduct(Coupling coupling, Coupling.Step step) {

@@ -1,0 +1,33 @@
+package dev.onsager.engine.matrix;
+
+import dev.onsager.kernels.RandomStream;
+import dev.onsager.kernels.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Rectangular matrices with independent entries of any law. */
+public record Iid(EntryLaw law) implements Ensemble {
+    @Override
+    public boolean symmetric() {
+        return false;
+    }
+
+    /** This is the claim of universality, which a simulation then tests. */
+    @Override
+    public Limit limit() {
+        return Limit.GAUSSIAN;
+    }
+
+    @Override
+    public double storedDoubles(double rows, double columns) {
+        return rows * columns;
+    }
+
+    @Override
+    public DenseEntries entries(
+            RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
+        double scale = 1 / Math.sqrt((double) matrix.columns());
+        return RectangularEntries.of(workers, scale, law.source(streams), matrix, memory);
+    }
+}

@@ -5,7 +5,8 @@
 
 It prints the JSON of `onsager --json`, without standard errors of predictions or bounds.
 It runs PROGRAM as Python, so give it only programs you trust. It has no state evolution for
-argmin, roll or sort, no load, outer or matrix sums; its argmin takes smooth functions only;
+argmin, roll or sort, no load, outer, matrix sums, wigner, iid, poisson or tracked lists; it has one haar matrix,
+which is lazy; its argmin takes smooth functions only;
 it takes measured Onsager terms from the prediction; it stops at 1,024 products a direction; and it checks no input.
 """
 import argparse
@@ -24,38 +25,14 @@ from scipy.linalg import blas, solve_triangular
 from scipy.optimize import minimize
 from scipy.stats import qmc
 
+import haar_numpy
+from columns import NEGLIGIBLE, Columns, split
+
 RIDGE = 1e-6  # added to operands in programs that use debiased
-NEGLIGIBLE = 1e-12  # a relative remainder below this is no new direction
 
 
 def generator(*key):
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(key)))
-
-
-class Columns:
-    """A growing column-major matrix."""
-
-    def __init__(self, rows, capacity):
-        self.data, self.count = np.empty((rows, capacity), order="F"), 0
-
-    def add(self, column):
-        if self.count == self.data.shape[1]:
-            self.data = np.asfortranarray(np.hstack([self.data, self.data]))
-        self.data[:, self.count] = column
-        self.count += 1
-
-    @property
-    def all(self):
-        return self.data[:, : self.count]
-
-
-def split(basis, v):
-    """Coefficients and remainder of v on orthonormal columns: Gram-Schmidt, twice."""
-    first = basis.T @ v
-    rest = v - basis @ first
-    second = basis.T @ rest
-    rest -= basis @ second
-    return first + second, rest
 
 
 class Product:
@@ -146,8 +123,14 @@ class Run:
             zeros=lambda n: np.zeros(self.size(int(n))), ones=lambda n: np.ones(self.size(int(n))),
             sigmoid=special.expit, softplus=lambda x: np.logaddexp(0, x), erf=special.erf,
             erfcx=special.erfcx, soft=lambda x, a: np.sign(x) * np.maximum(np.abs(x) - a, 0))
+        correlated = defaultdict(list)
+        scope.update(
+            haar=lambda n, m=None: haar_numpy.operator(self.haar(int(n), int(m or n))), diag=haar_numpy.diag,
+            correlation=lambda name, x: correlated[name].append(x),
+            distribution=lambda name, v: np.quantile(v, np.arange(1, 200) / 200))
         self.debiases = "debiased(" in source
         exec(compiled(source), scope)
+        self.correlations = {name: np.inner(x := np.array(xs), x) / x.shape[1] for name, xs in correlated.items()}
         self.names = {k: v for k, v in scope.items() if any(v is p for p in self.products)}
         return self
 
@@ -162,6 +145,11 @@ class Prediction(Run):
 
     def size(self, length):
         return self.particles
+
+    def haar(self, n, m):
+        matrix = haar_numpy.Predicted(n, m, self.particles, self.normal)
+        self.found["haar"] = matrix.steps
+        return matrix
 
     def uniform(self, length):
         k = self.used[length]
@@ -267,6 +255,11 @@ class Simulation(Run):
         self.random = generator(*key, 0)
         self.normal, self.uniform = self.random.standard_normal, self.random.random
 
+    def haar(self, n, m):
+        room = self.copies * len(self.evolution["haar"])
+        self.matrices["haar"] = haar_numpy.Lazy(n, m, generator(*self.key, 3), room)
+        return self.matrices["haar"]
+
     def times(self, side, v):
         index = side.key[0]
         if index not in self.matrices:
@@ -292,6 +285,9 @@ class Comparison(Simulation):
     def __init__(self, *args):
         super().__init__(*args)
         self.state, self.fresh = {}, generator(*self.key, 2)
+
+    def haar(self, n, m):
+        return haar_numpy.Coupled(self.matrices["haar"], self.evolution["haar"], self.fresh)
 
     def product(self, side, f, debias):
         for s in (side, side.T):

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Prints Polynomials.java: Chebyshev interpolants, computed at 60 digits with mpmath. Format the result with Spotless."""
-from mpmath import chebyfit, cos, erf, erfc, erfinv, exp, log, mp, mpf, nstr, pi, sin, sqrt
+from mpmath import atan, chebyfit, cos, erf, erfc, erfinv, exp, log, mp, mpf, nstr, pi, sin, sqrt
 
 mp.dps = 60
 
@@ -24,6 +24,7 @@ FITS = [
      lambda z: (log((1 + sqrt(z)) / (1 - sqrt(z))) - 2 * sqrt(z)) / z**1.5, 0, LOG_END, 7),
     ("SIN", "(sin r − r)/r³ in z = r², for |r| ≤ π/4", lambda z: (sin(sqrt(z)) - sqrt(z)) / z**1.5, 0, (pi / 4) ** 2, 6),
     ("COS", "(cos r − 1)/r² in z = r², for |r| ≤ π/4", lambda z: (cos(sqrt(z)) - 1) / z, 0, (pi / 4) ** 2, 7),
+    ("ARCTAN", "(arctan r − r)/r³ in z = r², for |r| ≤ 1", lambda z: (atan(sqrt(z)) - sqrt(z)) / z**1.5, 0, 1, 21),
     ("ERF", "erf(x)/x in z = x², for |x| ≤ 1", lambda z: erf(sqrt(z)) / sqrt(z), 0, 1, 13),
     ("ERFCX", "(1 + 2x) erfcx(x) in q = (x − 4)/(x + 4), for x ≥ 0", erfcx_shape, -1, 1, 25),
     ("QUANTILE", "Φ⁻¹(u)/(2u − 1) in t = (√(4 − ln(4u(1 − u))) − 4.25)/2.25", quantile_shape, -1, 1, 34),

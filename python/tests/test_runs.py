@@ -136,3 +136,26 @@ def test_a_numerical_failure_keeps_the_steps_before_it():
 def test_a_bad_option_is_named():
     with pytest.raises(onsager.UsageError, match="trails"):
         powers.simulate(trails=3)
+
+
+@onsager.model
+def figures(n=2000):
+    x = haar(n) @ ones(n)
+    for t in range(3):
+        correlation("C", (t + 1) * x)
+        distribution("v", maximum(x, 0))
+        track("Q", [[t + i * j for j in range(3)] for i in range(2)])
+
+
+def test_correlations_distributions_and_lists_are_arrays():
+    result = figures.simulate(trials=2, particles=2**15)
+    np.testing.assert_allclose(result["C"].simulated, np.outer([1, 2, 3], [1, 2, 3]))
+    assert result["v"].predicted.shape == result["v"].simulated_se.shape == (3, len(result["v"].levels))
+    assert result["v"].predicted_atoms[0].mass == pytest.approx(0.5, abs=1e-3)
+    np.testing.assert_array_equal(result["Q"].predicted, [t + np.outer([0, 1], [0, 1, 2]) for t in range(3)])
+
+    lists, heat, waiting, law = Figure().subplots(4)
+    assert len(result.plot("Q", ax=lists).get_legend().get_texts()) == 6
+    np.testing.assert_allclose(result.plot_correlation("C", ax=heat).images[0].get_array(), result["C"].predicted)
+    np.testing.assert_allclose(result.plot_correlation("C", [2], ax=waiting).lines[0].get_ydata(), [4, 6])
+    assert len(result.plot_distribution("v", ax=law).get_legend().get_texts()) == 4

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -94,27 +96,52 @@ def _beside(parameters: Mapping[str, Any], row: _Row) -> _Row:
 
 
 class Result(_Document):
-    """One run. `result["name"]` is a scalar track, or a vector track's coupling error."""
+    """One run. `result["name"]` is a scalar track, a vector track's coupling error, a correlation or a distribution.
+
+    A tracked list Q is there entry by entry, as `result["Q[0][1]"]`, and whole, with arrays indexed [step, 0, 1].
+    """
 
     def __init__(self, answer: Mapping[str, Any]) -> None:
         super().__init__(answer)
         self.arrays: dict[str, NDArray[np.float64]] = answer.get("arrays", {})
 
     def __getitem__(self, track: str) -> Part:
-        for part in ("tracks", "coupling"):
-            if track in self.json.get(part, {}):
-                return Part(self.json[part][track])
-        raise KeyError(f"there is no track {track!r}; there are {', '.join(self)}")
+        parts = [self.json.get(part, {}) for part in ("tracks", "coupling", "correlations", "distributions")]
+        for part in parts:
+            if track in part:
+                return Part(part[track])
+        if entries := self._entries(track):
+            return Part(_stacked({indices: self[name].json for indices, name in entries.items()}))
+        raise KeyError(f"there is no track {track!r}; there are {', '.join(name for part in parts for name in part)}")
 
     def __iter__(self) -> Iterator[str]:
         return iter([*self.json.get("tracks", {}), *self.json.get("coupling", {})])
 
     def plot(self, track: str | None = None, ax: Axes | None = None) -> Axes:
-        """Draws a track, by default the first, against its steps."""
+        """Draws a track, by default the first, against its steps. A tracked list gets a curve for each entry."""
         name = next(iter(self), "") if track is None else track
-        series = self[name].json
-        steps = range(1, 1 + max(len(value) for value in series.values() if isinstance(value, list)))
-        return _plots.draw(ax, steps, series, "step", name)
+        for entry in self._entries(name).values() or [name]:
+            series = self[entry].json
+            if entry not in self:
+                raise KeyError(f"{name} is no track; use plot_correlation or plot_distribution")
+            steps = range(1, 1 + max(len(value) for value in series.values() if isinstance(value, list)))
+            ax = _plots.draw(ax, steps, series, "step", name, "" if entry == name else entry)
+        assert ax is not None
+        return ax
+
+    def plot_correlation(self, name: str, waiting: Sequence[int] = (), ax: Axes | None = None) -> Axes:
+        """Draws a correlation as a heat map, or against the lag for some waiting times, which are steps from 1."""
+        return _plots.correlation(ax, self.json["correlations"][name], name, waiting)
+
+    def plot_distribution(self, name: str, step: int | None = None, ax: Axes | None = None) -> Axes:
+        """Draws a histogram and its atoms against the predicted law, by default at the last step."""
+        return _plots.distribution(ax, self.json["distributions"][name], name, step)
+
+    def _entries(self, name: str) -> dict[tuple[int, ...], str]:
+        """The tracks of a tracked list, by their indices."""
+        pattern = re.compile(re.escape(name) + r"((?:\[\d+\])+)")
+        matches = filter(None, map(pattern.fullmatch, self))
+        return {tuple(map(int, re.findall(r"\d+", match[1]))): match[0] for match in matches}
 
     def _rows(self) -> list[_Row]:
         rows = []
@@ -124,6 +151,19 @@ class Result(_Document):
             for step, values in enumerate(zip(*series.values(), strict=True), 1):
                 rows.append({"track": name, "step": step, **dict(zip(series, values, strict=True))})
         return rows
+
+
+def _stacked(entries: Mapping[tuple[int, ...], Mapping[str, Any]]) -> dict[str, Any]:
+    """The entries' series as one array for each key. A ragged list is padded with NaN."""
+    shape = [1 + max(place) for place in zip_longest(*entries, fillvalue=0)]
+    arrays = {}
+    for key in ("predicted", "predicted_se", "simulated", "simulated_se", "error", "error_se"):
+        series = {indices: entry[key] for indices, entry in entries.items() if key in entry}
+        if series:
+            arrays[key] = np.full((max(map(len, series.values())), *shape), np.nan)
+            for indices, values in series.items():
+                arrays[key][(slice(len(values)), *indices, *[0] * (len(shape) - len(indices)))] = np.array(values, float)
+    return arrays
 
 
 class Sweep(_Document):

@@ -91,6 +91,10 @@ final class Arguments {
             if (size.matches()) {
                 int power = size.group(2) == null ? 0 : 1 + "kmgt".indexOf(size.group(2));
                 long bytes = (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
+                if (bytes < 1 << 20 && text.strip().matches("[\\d.]+") && bytes > 0) {
+                    throw new TypeConversionException("'" + text + "' has no unit; write " + text.strip()
+                            + "m for megabytes or " + text.strip() + "g for gigabytes");
+                }
                 if (bytes > 0) {
                     return bytes;
                 }

@@ -11,6 +11,7 @@ import dev.onsager.script.Npy;
 import dev.onsager.script.Script;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -86,6 +87,11 @@ final class Call implements Caller, Closeable {
     @Override
     public Optional<Script> script() {
         return Optional.ofNullable(script);
+    }
+
+    @Override
+    public InputStream input() throws IOException {
+        throw new IOException("it carries the requests, so send the program in one");
     }
 
     @Override

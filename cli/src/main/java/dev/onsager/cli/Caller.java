@@ -5,6 +5,8 @@ import dev.onsager.engine.ArraySink;
 import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Progress;
 import dev.onsager.script.Script;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,11 @@ interface Caller {
     /** The program, if it came with the request and is not to be looked up by its name. */
     default Optional<Script> script() {
         return Optional.empty();
+    }
+
+    /** What the program named - is read from. */
+    default InputStream input() throws IOException {
+        return System.in;
     }
 
     default Lease lease(int threads, long memoryBytes) {

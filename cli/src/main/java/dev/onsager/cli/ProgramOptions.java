@@ -9,6 +9,7 @@ import dev.onsager.script.Examples;
 import dev.onsager.script.Script;
 import dev.onsager.study.Budget;
 import dev.onsager.study.Family;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ final class ProgramOptions {
     @Parameters(
             paramLabel = "PROGRAM",
             completionCandidates = ExamplesCommand.Names.class,
-            description = "A file, or the name of an example.")
+            description = "A file, the name of an example, or - for standard input.")
     String name = "";
 
     @Option(
@@ -77,6 +78,13 @@ final class ProgramOptions {
 
     /** A file wins over an example of the same name; a folder does not, since results are often named so. */
     private Script named(Invocation invocation) {
+        if (name.equals("-")) {
+            try {
+                return Script.read(invocation.caller().input(), invocation.directory());
+            } catch (IOException e) {
+                throw new InvalidProgramException("cannot read standard input: " + e.getMessage());
+            }
+        }
         Path file = invocation.directory().resolve(name);
         if (Files.exists(file) && !Files.isDirectory(file)) {
             return Script.read(file);

@@ -3,13 +3,20 @@ package dev.onsager.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.onsager.cli.format.Text;
 import dev.onsager.script.Examples;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -172,5 +179,39 @@ class UsageTest extends CommandTest {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Main.run(List.of("examples"), shell.directory(), failing, err, false);
         return new Shell.Finished(status, "", err.toString(UTF_8));
+    }
+
+    @Test
+    void aDashReadsTheProgramFromStandardInput() {
+        InputStream before = System.in;
+        try {
+            System.setIn(new ByteArrayInputStream("track('a', 7)".getBytes(StandardCharsets.UTF_8)));
+            assertThat(shell.ok("predict - --json")
+                            .json()
+                            .at("/tracks/a/predicted/0")
+                            .asDouble())
+                    .isEqualTo(7);
+        } finally {
+            System.setIn(before);
+        }
+    }
+
+    @Test
+    void aSmallAmountOfMemoryNeedsItsUnit() {
+        assertThat(shell.refused("predict sk-tap --memory 512")).contains("512m", "512g");
+    }
+
+    @Test
+    void adviceOnParticlesCanBeFollowed() {
+        Matcher advice = Pattern.compile("such as (\\d+)").matcher(shell.refused("predict sk-tap --memory 4m"));
+        assertThat(advice.find()).isTrue();
+        shell.ok("predict sk-tap --memory 4m --particles " + advice.group(1));
+        assertThat(shell.refused("predict local-amp --memory 100k")).contains("no number of particles would fit");
+    }
+
+    @Test
+    void aGridHasShortLabels() {
+        assertThat(Text.label(Map.of("a", 0.36 / 7))).isEqualTo("a=0.0514286");
+        assertThat(Text.label(1.0000001)).isEqualTo("1.0000001");
     }
 }

@@ -143,6 +143,7 @@ final class Comparison {
                 own.responses(),
                 unrolled == null ? own.couplingNoise() : unrolled.couplingNoise(),
                 mismatch,
-                unrolled);
+                unrolled,
+                own.statistics());
     }
 }

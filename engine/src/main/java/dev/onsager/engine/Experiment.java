@@ -9,6 +9,7 @@ import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.program.Program;
+import dev.onsager.engine.result.PredictedStatistic;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
@@ -16,10 +17,12 @@ import dev.onsager.engine.result.Sketch;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Trial;
 import dev.onsager.engine.rows.MemoryPool;
+import dev.onsager.engine.statistic.Recorder;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +51,8 @@ final class Experiment {
         this.plan = plan;
         this.options = options;
         if (!plan.hasGaussianLimit() && (options.comparison() != null || options.compared() != null)) {
-            throw new InvalidProgramException("a program with a haar matrix can be coupled only to its own state evolution");
+            throw new InvalidProgramException(
+                    "a program with a haar matrix can be coupled only to its own state evolution");
         }
         comparison = run == Run.COUPLE ? new Comparison(plan, options.compared()) : null;
         trials = run == Run.PREDICT ? null : new Trials(runner, plan, comparison, options);
@@ -83,7 +87,7 @@ final class Experiment {
         estimate();
         String obstacle = obstacle();
         if (obstacle != null) {
-            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null, null), plan, obstacle);
+            return withheld(new Prediction(0, Map.of(), Map.of(), List.of(), 0, null, null, null), plan, obstacle);
         }
         Prediction own = predict(plan.forPrediction(), evolution);
         return comparison == null ? own : comparison.complete(own, runner, choices(false));
@@ -179,7 +183,14 @@ final class Experiment {
         return evolution.leastBytes() <= limit
                 ? null
                 : subject + "needs " + MemoryPool.format(evolution.leastBytes()) + " of memory, but "
-                        + MemoryPool.format(limit) + " is available; use fewer particles";
+                        + MemoryPool.format(limit) + " is available; "
+                        + adviceOnMemory(evolution.particlesWithin(limit));
+    }
+
+    private static String adviceOnMemory(long particles) {
+        return particles > 0
+                ? "use fewer particles, such as " + particles
+                : "no number of particles would fit, so use fewer steps, smaller sizes or more memory";
     }
 
     private static String duration(double seconds) {
@@ -222,19 +233,27 @@ final class Experiment {
                     .getOrDefault(
                             name,
                             new PredictedTrack(new double[0], new double[0], new double[0], new boolean[0], null));
-            PredictedTrack.Withheld earlier = track.withheld();
-            int from = track.values().length + 1;
             tracks.put(
                     name,
-                    from > nodes.size()
-                            ? track
-                            : new PredictedTrack(
-                                    track.values(),
-                                    track.se(),
-                                    track.fluctuation(),
-                                    track.atFloor(),
-                                    new PredictedTrack.Withheld(
-                                            from, nodes.size(), earlier == null ? reason : earlier.reason())));
+                    new PredictedTrack(
+                            track.values(),
+                            track.se(),
+                            track.fluctuation(),
+                            track.atFloor(),
+                            after(track.values().length, nodes.size(), track.withheld(), reason)));
+        });
+        Map<String, PredictedStatistic> statistics = new LinkedHashMap<>();
+        whole.statistics().forEach((title, steps) -> {
+            PredictedStatistic part = Objects.requireNonNullElse(
+                            known.statistics(), Map.<String, PredictedStatistic>of())
+                    .getOrDefault(title, new PredictedStatistic(new double[0], new double[0], null));
+            long given = steps.stream()
+                    .filter(step -> Recorder.size(step.kind(), step.position()) < part.values().length)
+                    .count();
+            statistics.put(
+                    title,
+                    new PredictedStatistic(
+                            part.values(), part.se(), after((int) given, steps.size(), part.withheld(), reason)));
         });
         return new Prediction(
                 known.particles(),
@@ -243,6 +262,15 @@ final class Experiment {
                 known.responses(),
                 known.couplingNoise(),
                 known.mismatch(),
-                known.unrolled());
+                known.unrolled(),
+                statistics.isEmpty() ? null : statistics);
+    }
+
+    /** The steps after the given ones, with the reason that they had if any; null if there are none. */
+    private static PredictedTrack.@Nullable Withheld after(
+            int given, int steps, PredictedTrack.@Nullable Withheld earlier, String reason) {
+        return given == steps
+                ? null
+                : new PredictedTrack.Withheld(given + 1, steps, earlier == null ? reason : earlier.reason());
     }
 }

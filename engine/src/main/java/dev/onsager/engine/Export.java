@@ -45,7 +45,9 @@ record Export(ArraySink sink, Plan plan, Storage storage) {
         simulation.couplings().forEach(coupling -> coupling(simulation, coupling));
         simulation.matrices().forEach((matrix, held) -> {
             Ensemble.DenseEntries entries = held.entries();
- if (storage == Storage.STORED && entries != null && Math.max(matrix.rows(), matrix.columns()) <= MAX_MATRIX_SIZE) {
+            if (storage == Storage.STORED
+                    && entries != null
+                    && Math.max(matrix.rows(), matrix.columns()) <= MAX_MATRIX_SIZE) {
                 small(new Array(matrix.name(), Part.MATRIX, matrix.rows(), matrix.columns()), entries::get);
             }
         });
@@ -57,7 +59,7 @@ record Export(ArraySink sink, Plan plan, Storage storage) {
         int steps = coupling.f.size();
         double root = Math.sqrt((double) length);
         vectors(simulation, new Array(name, Part.F, length, steps), 1, coupling.f);
-        
+
         vectors(simulation, new Array(name, Part.Z, coupling.direction.rows(), steps), 1, coupling.z);
         // The basis of a Haar matrix's coupling has further columns and hidden rows, so F = QR does not hold there.
         if (!coupling.direction.matrix().hasGaussianLimit()) {

@@ -6,16 +6,22 @@ import dev.onsager.engine.bounds.Followed;
 import dev.onsager.engine.bounds.Theorems;
 import dev.onsager.engine.evolution.Sample;
 import dev.onsager.engine.exec.JobRunner;
+import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.matrix.Invariant;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Bounds;
+import dev.onsager.engine.result.Correlation;
 import dev.onsager.engine.result.CouplingError;
+import dev.onsager.engine.result.Distribution;
+import dev.onsager.engine.result.PredictedStatistic;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Track;
+import dev.onsager.engine.statistic.InnerProducts;
+import dev.onsager.engine.statistic.Laws;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -46,6 +52,8 @@ final class Summary {
     private final @Nullable Prediction prediction;
 
     private final Map<String, CouplingError> coupling = new LinkedHashMap<>();
+    private final Map<String, Correlation> correlations = new LinkedHashMap<>();
+    private final Map<String, Distribution> distributions = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
 
     Summary(JobRunner runner, @Nullable Comparison comparison, Plan plan, @Nullable Prediction prediction) {
@@ -83,6 +91,7 @@ final class Summary {
                 coupling.put(name, couplingError(name, values.getFirst().length()));
             }
         });
+        plan.statistics().values().forEach(this::statistic);
         Bounds bounds = null;
         if (comparison != null && prediction != null) {
             if (comparison.ofOtherSize != null) {
@@ -98,6 +107,8 @@ final class Summary {
                 storage,
                 prediction,
                 tracks,
+                correlations,
+                distributions,
                 coupling,
                 bounds,
                 notes,
@@ -138,18 +149,51 @@ final class Summary {
                 break;
             }
         }
-        PredictedTrack.Withheld withheld = predicted == null ? null : predicted.withheld();
-        if (withheld != null) {
-            notes.add("The prediction of " + name + " is withheld"
-                    + (withheld.toStep() > 1 ? " from step " + withheld.fromStep() : "") + " (" + withheld.reason()
-                    + ").");
-        }
+        noteOnWithheld(name, predicted == null ? null : predicted.withheld());
         if (tally.count() == 0) {
             return new Track(predicted, null, null, 0);
         }
         Sample sample = tally.scalar(name);
         int leavesAt = predicted == null ? 0 : departure(name, predicted, sample);
         return new Track(predicted, sample.mean(), tally.count() > 1 ? sample.se() : null, leavesAt);
+    }
+
+    private void statistic(List<Operation.Track> steps) {
+        Operation.Track first = steps.getFirst();
+        PredictedStatistic predicted = prediction == null || prediction.statistics() == null
+                ? null
+                : prediction.statistics().get(first.title());
+        PredictedTrack.Withheld withheld = predicted == null ? null : predicted.withheld();
+        noteOnWithheld(first.title(), withheld);
+        Sample sample = tally.count() == 0 ? null : tally.statistic(first.title());
+        double[] se = sample != null && sample.count() > 1 ? sample.se() : null;
+        if (first.kind() == Operation.Track.Kind.CORRELATION) {
+            correlations.put(
+                    first.name(),
+                    new Correlation(
+                            steps.size(),
+                            predicted == null ? null : InnerProducts.unpack(predicted.values()),
+                            predicted == null ? null : InnerProducts.unpack(predicted.se()),
+                            withheld,
+                            sample == null ? null : InnerProducts.unpack(sample.mean()),
+                            se == null ? null : InnerProducts.unpack(se)));
+        } else {
+            distributions.put(
+                    first.name(),
+                    new Distribution(
+                            steps.size(),
+                            predicted == null ? null : Laws.of(predicted.values(), predicted.se()),
+                            withheld,
+                            sample == null ? null : Laws.of(sample.mean(), se)));
+        }
+    }
+
+    private void noteOnWithheld(String name, PredictedTrack.@Nullable Withheld withheld) {
+        if (withheld != null) {
+            notes.add("The prediction of " + name + " is withheld"
+                    + (withheld.toStep() > 1 ? " from step " + withheld.fromStep() : "") + " (" + withheld.reason()
+                    + ").");
+        }
     }
 
     private int departure(String name, PredictedTrack predicted, Sample simulated) {

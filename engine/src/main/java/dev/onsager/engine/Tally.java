@@ -3,6 +3,7 @@ package dev.onsager.engine;
 import dev.onsager.engine.evolution.Sample;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.result.Trial;
+import dev.onsager.engine.statistic.Recorder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -28,7 +29,8 @@ final class Tally {
     private final List<Trial> group = new ArrayList<>();
     private final Map<String, Sample> scalars = new HashMap<>(),
             squaredErrors = new HashMap<>(),
-            squaredNorms = new HashMap<>();
+            squaredNorms = new HashMap<>(),
+            statistics = new HashMap<>();
     private final List<DoubleSummaryStatistics> bounds = new ArrayList<>();
     private int count;
 
@@ -36,7 +38,14 @@ final class Tally {
     Tally(Plan plan, UnaryOperator<double[]> boundSquares) {
         this.boundSquares = boundSquares;
         int numbers = plan.tracks().values().stream().mapToInt(List::size).sum();
-        groupSize = Math.max(Onsager.MAX_THREADS / 4, GROUP_NUMBERS / (numbers + TRIAL_OVERHEAD));
+        long ofStatistics = plan.statistics().values().stream()
+                .mapToLong(steps -> Recorder.size(steps.getFirst().kind(), steps.size()))
+                .sum();
+        // A correlation has so many numbers that a trial for every thread might not fit the heap.
+        groupSize = Math.clamp(
+                2L * GROUP_NUMBERS / (ofStatistics + 1),
+                1,
+                Math.max(Onsager.MAX_THREADS / 4, GROUP_NUMBERS / (numbers + TRIAL_OVERHEAD)));
     }
 
     int groupSize() {
@@ -68,6 +77,11 @@ final class Tally {
         return Objects.requireNonNull(scalars.get(name));
     }
 
+    Sample statistic(String title) {
+        fold();
+        return Objects.requireNonNull(statistics.get(title));
+    }
+
     /** For each step, and then for all together. */
     Sample squaredErrors(String name) {
         fold();
@@ -88,6 +102,7 @@ final class Tally {
     private void fold() {
         if (!group.isEmpty()) {
             fold(scalars, Trial::scalars, steps -> steps);
+            fold(statistics, trial -> Objects.requireNonNullElse(trial.statistics(), Map.of()), numbers -> numbers);
             fold(
                     squaredErrors,
                     Trial::squaredErrors,

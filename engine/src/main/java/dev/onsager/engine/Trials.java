@@ -103,7 +103,8 @@ final class Trials {
                                 executor.scalars(),
                                 distances.squaredErrors(),
                                 terms(simulation, workspace, prediction),
-                                followed != null ? distances.squaredNorms() : null);
+                                followed != null ? distances.squaredNorms() : null,
+                                plan.statistics().isEmpty() ? null : executor.statistics());
                         if (export != null) {
                             export.finish(simulation);
                         }
@@ -133,7 +134,10 @@ final class Trials {
         }
         plan.products().forEach((direction, products) -> {
             RandomMatrix matrix = direction.matrix();
-if (matrix.given() != null) { refuse( products, matrix.name()
+            if (matrix.given() != null) {
+                refuse(
+                        products,
+                        matrix.name()
                                 + " is your own matrix, and the coupling is built from the Gaussian law of a random one; use simulate");
             }
             if (!matrix.isInvariant()) {
@@ -145,7 +149,9 @@ if (matrix.given() != null) { refuse( products, matrix.name()
             // The two directions of a Haar matrix draw on the same directions.
             List<Node> sharing = matrix.hasGaussianLimit()
                     ? products
-                    : Stream.concat(products.stream(), plan.products(direction.opposite()).stream()).sorted(Node.IN_ORDER).toList();
+                    : Stream.concat(products.stream(), plan.products(direction.opposite()).stream())
+                            .sorted(Node.IN_ORDER)
+                            .toList();
             if (sharing.size() > direction.columns()) {
                 refuse(
                         sharing.subList((int) direction.columns(), sharing.size()),

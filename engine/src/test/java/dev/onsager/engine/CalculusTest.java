@@ -38,7 +38,7 @@ class CalculusTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"LESS", "LESS_EQUAL", "SIGN", "ROUND", "MODULO", "FLOOR_DIVIDE"})
+            names = {"LESS", "LESS_EQUAL", "SIGN", "ROUND", "MODULO", "FLOOR_DIVIDE", "POISSON_QUANTILE", "ARCTANH"})
     void eachRuleMatchesCentralDifferences(Entrywise function) {
         double step = 1e-5;
         double expected =
@@ -47,6 +47,12 @@ class CalculusTest {
         UnaryOperator<Expr> f =
                 x -> apply(function, Arrays.copyOf(new Expr[] {x.times(2), x.times(x), x.plus(1)}, function.arity()));
         assertThat(slope(f)).isCloseTo(expected, within(1e-8));
+    }
+
+    /** The points above lie outside its domain. */
+    @Test
+    void arctanhUndoesTanhInItsSlopeToo() {
+        assertThat(slope(x -> Functions.arctanh(Functions.tanh(x)))).isCloseTo(1, within(1e-14));
     }
 
     @Test

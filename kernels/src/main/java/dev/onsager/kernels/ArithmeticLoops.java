@@ -47,6 +47,22 @@ final class ArithmeticLoops {
         }
     }
 
+    /** Scales entries that are not negative, and gives each the sign of x. */
+    static void takeSign(Strip x, double factor, Strip sizes, int bytes) {
+        MemorySegment xMemory = memoryOf(x), sizesMemory = memoryOf(sizes);
+        for (int i = 0; i < bytes; i += BYTES) {
+            LongVector sign = load(xMemory, i).reinterpretAsLongs().and(Long.MIN_VALUE);
+            store(
+                    load(sizesMemory, i)
+                            .mul(factor)
+                            .reinterpretAsLongs()
+                            .or(sign)
+                            .reinterpretAsDoubles(),
+                    sizesMemory,
+                    i);
+        }
+    }
+
     static void maximum(Strip x, Strip y, Strip out, int bytes) {
         MemorySegment xMemory = memoryOf(x), yMemory = memoryOf(y), outMemory = memoryOf(out);
         for (int i = 0; i < bytes; i += BYTES) {

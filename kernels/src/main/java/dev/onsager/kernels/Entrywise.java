@@ -73,7 +73,24 @@ public enum Entrywise {
     /** The error function, within 2.5 ulp. */
     ERF(1),
     /** exp(x²)·erfc(x), within 5 ulp. */
-    ERFCX(1);
+    ERFCX(1),
+    /** eˣ − 1, within 2 ulp. */
+    EXPM1(1),
+    /** sinh x, within 2.5 ulp. */
+    SINH(1),
+    /** cosh x, within 2 ulp. */
+    COSH(1),
+    /** ln cosh x, within 5 ulp. It does not overflow. */
+    LOGCOSH(1),
+    /** arctan x, within 2 ulp. */
+    ARCTAN(1),
+    /** arctanh x, within 2.5 ulp. */
+    ARCTANH(1),
+    /**
+     * The least k at which a Poisson law of rate y has P(X ≤ k) ≥ x, up to rounding in that probability. NaN unless x is
+     * at least 2⁻⁵³ from 0 and from 1. Vectorised for rates up to 32.
+     */
+    POISSON_QUANTILE(2);
 
     /**
      * Not from a confined arena: once the loops have seen both confined and shared memory, C2 compiles each of them many
@@ -193,11 +210,21 @@ public enum Entrywise {
             case COS -> TrigonometricLoops.sin(s, x, 1, out, bytes);
             case ERF -> ErrorFunctionLoops.erf(s, x, out, bytes);
             case ERFCX -> ErrorFunctionLoops.erfcx(s, x, out, bytes);
+            case EXPM1 -> ExponentialLoops.expm1(s, x, out, bytes);
+            case SINH -> HyperbolicLoops.sinh(s, x, out, bytes);
+            case COSH -> HyperbolicLoops.cosh(s, x, out, bytes);
+            case LOGCOSH -> HyperbolicLoops.logcosh(s, x, out, bytes);
+            case ARCTAN -> TrigonometricLoops.arctan(s, x, out, bytes);
+            case ARCTANH -> HyperbolicLoops.arctanh(s, x, out, bytes);
+            case POISSON_QUANTILE -> PoissonLoops.quantile(s, x, y, out, bytes);
         }
         switch (this) {
             case POWER -> redoPowers(x, y, out, bytes);
             case LOG -> redoOutside(MIN_NORMAL, MAX_VALUE, x, x, out, bytes);
             case LOG1P -> redoOutside(Math.nextUp(-1.0), MAX_VALUE, x, x, out, bytes);
+            case EXPM1 -> redoOutside(-MAX_VALUE, ExponentialLoops.LIMIT, x, x, out, bytes);
+            case SINH, COSH -> redoOutside(-ExponentialLoops.LIMIT, ExponentialLoops.LIMIT, x, x, out, bytes);
+            case ARCTANH -> redoOutside(Math.nextUp(-1.0), Math.nextDown(1.0), x, x, out, bytes);
             case SIN, COS -> redoOutside(-TrigonometricLoops.LIMIT, TrigonometricLoops.LIMIT, x, x, out, bytes);
             case ERF, ERFCX -> redoOutside(-ErrorFunctionLoops.LIMIT, ErrorFunctionLoops.LIMIT, x, x, out, bytes);
             default -> {}
@@ -264,6 +291,16 @@ public enum Entrywise {
             case SOFTPLUS -> Math.max(x, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(x)));
             case SIN -> StrictMath.sin(x);
             case COS -> StrictMath.cos(x);
+            case EXPM1 -> StrictMath.expm1(x);
+            case SINH -> StrictMath.sinh(x);
+            case COSH -> StrictMath.cosh(x);
+            case LOGCOSH ->
+                Math.abs(x) < HyperbolicLoops.STRAIGHT
+                        ? StrictMath.log1p(2 * StrictMath.pow(StrictMath.sinh(x / 2), 2))
+                        : Math.abs(x) - HyperbolicLoops.LN_2;
+            case ARCTAN -> StrictMath.atan(x);
+            case ARCTANH -> Math.copySign(StrictMath.log1p(2 * Math.abs(x) / (1 - Math.abs(x))) / 2, x);
+            case POISSON_QUANTILE -> Poisson.quantile(x, y);
             case ERF -> Math.abs(x) > ErrorFunctionLoops.LIMIT ? Math.signum(x) : byLoop(x);
             case ERFCX ->
                 x < -ErrorFunctionLoops.LIMIT

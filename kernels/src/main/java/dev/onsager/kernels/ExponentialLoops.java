@@ -24,6 +24,9 @@ final class ExponentialLoops {
     /** Adding this rounds to an integer and leaves it in the low bits. */
     static final double ROUNDER = 0x1.8p52;
 
+    /** Up to here, the power of two in eˣ is a finite double. */
+    static final double LIMIT = 709;
+
     private static final double LOG2_E = 0x1.71547652b82fep0;
 
     /** ln 2 in two parts; the first has 32 bits, so its product with an exponent is exact. */
@@ -49,6 +52,21 @@ final class ExponentialLoops {
             DoubleVector scaled =
                     load(t0, i).add(1.0).mul(half.lanewise(LSHL, 52).reinterpretAsDoubles());
             store(scaled.mul(k.sub(half).lanewise(LSHL, 52).reinterpretAsDoubles()), outMemory, i);
+        }
+    }
+
+    /** For x up to {@link #LIMIT}: 2ᵏp + (2ᵏ − 1), which is p itself near 0. */
+    static void expm1(Scratch s, Strip x, Strip out, int bytes) {
+        splitExp(s, x, 1, 0, -80, LIMIT, bytes);
+        finishExpm1(s, out, bytes);
+    }
+
+    private static void finishExpm1(Scratch s, Strip out, int bytes) {
+        MemorySegment t0 = memoryOf(s.t0), t1 = memoryOf(s.t1), outMemory = memoryOf(out);
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector scale =
+                    load(t1, i).reinterpretAsLongs().lanewise(LSHL, 52).add(ONE).reinterpretAsDoubles();
+            fma(load(t0, i), scale, scale.sub(1.0)).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 

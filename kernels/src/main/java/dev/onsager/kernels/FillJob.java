@@ -16,14 +16,14 @@ final class FillJob implements Workers.Task {
     private final Workers workers;
     private final Scratch[] scratches;
     private final Strip[] targets;
- private Source source = NONE;
+    private Source source = NONE;
     private MemorySegment out = MemorySegment.NULL;
 
     private FillJob(Workers workers) {
         this.workers = workers;
         scratches = Scratch.forEachThread(workers);
- targets = new Strip[scratches.length];
- Arrays.setAll(targets, _ -> new Strip());
+        targets = new Strip[scratches.length];
+        Arrays.setAll(targets, _ -> new Strip());
     }
 
     void run(Source entries, MemorySegment target) {

@@ -61,5 +61,4 @@ public record RandomStream(long seed, long trial, long stream) implements Source
     public void uniforms(Scratch scratch, long first, Strip out, int count) {
         RandomLoops.generate(this, false, scratch, first, out, count);
     }
-
-    }
+}

@@ -3,7 +3,9 @@ package dev.onsager.kernels;
 import static dev.onsager.kernels.Lanes.BYTES;
 import static dev.onsager.kernels.Lanes.D;
 import static dev.onsager.kernels.Lanes.ORDER;
+import static dev.onsager.kernels.Lanes.all;
 import static dev.onsager.kernels.Lanes.fma;
+import static dev.onsager.kernels.Lanes.ifLess;
 import static dev.onsager.kernels.Lanes.load;
 import static dev.onsager.kernels.Lanes.memoryOf;
 import static dev.onsager.kernels.Lanes.store;
@@ -14,7 +16,7 @@ import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 
-/** Sine and cosine by Cody and Waite's reduction to a quarter period. Uses the buffers t0 to t3. */
+/** Sine and cosine, by Cody and Waite's reduction to a quarter period, and the arctangent. Uses the buffers t0 to t3. */
 final class TrigonometricLoops {
     /** Up to here the multiple of π/2 has 20 bits, and its products with the first three parts below are exact. */
     static final double LIMIT = 1e6;
@@ -64,6 +66,33 @@ final class TrigonometricLoops {
             q = fma(fma(fma(fma(q, z, b[4]), z, b[5]), z, b[6]), z, 1.0);
             p.intoMemorySegment(sinMemory, i, ORDER);
             q.intoMemorySegment(cosMemory, i, ORDER);
+        }
+    }
+
+    /** Above 1, arctan|x| = π/2 − arctan(1/|x|). */
+    static void arctan(Scratch s, Strip x, Strip out, int bytes) {
+        withinOne(s, x, bytes);
+        ArithmeticLoops.polynomial(Polynomials.ARCTAN, s.t1, s.t2, bytes);
+        finishArctan(s, x, out, bytes);
+        ArithmeticLoops.takeSign(x, 1, out, bytes);
+    }
+
+    private static void withinOne(Scratch s, Strip x, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t1 = memoryOf(s.t1);
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector size = load(xMemory, i).abs(), r = ifLess(all(1), size, all(1).div(size), size);
+            store(r, t0, i);
+            store(r.mul(r), t1, i);
+        }
+    }
+
+    private static void finishArctan(Scratch s, Strip x, Strip out, int bytes) {
+        MemorySegment xMemory = memoryOf(x), t0 = memoryOf(s.t0), t2 = memoryOf(s.t2), outMemory = memoryOf(out);
+        for (int i = 0; i < bytes; i += BYTES) {
+            DoubleVector r = load(t0, i),
+                    angle = load(t2, i).mul(r).mul(r).mul(r).add(r);
+            DoubleVector rest = angle.neg().add(Math.PI / 2);
+            ifLess(all(1), load(xMemory, i).abs(), rest, angle).intoMemorySegment(outMemory, i, ORDER);
         }
     }
 }

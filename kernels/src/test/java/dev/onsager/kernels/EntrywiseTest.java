@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EntrywiseTest extends KernelFixture {
     /** Raise it with -Donsager.samples to measure the errors, which are then printed. */
@@ -78,6 +79,20 @@ class EntrywiseTest extends KernelFixture {
                 new Claim(Entrywise.SOFTPLUS, 2.25, -650, 650, x -> Exact.log1p(Exact.exp(DD.of(x)))),
                 new Claim(Entrywise.SIN, 2.75, -2e6, 2e6, x -> Exact.sin(x, 0)),
                 new Claim(Entrywise.COS, 2.75, -2e6, 2e6, x -> Exact.sin(x, 1)),
+                new Claim(Entrywise.EXPM1, 2, -650, 709, x -> Exact.expm1(DD.of(x))),
+                new Claim(Entrywise.SINH, 2.5, -650, 650, Exact::sinh),
+                new Claim(
+                        Entrywise.COSH, 2, -650, 650, x -> Exact.coshLessOne(x).add(1)),
+                new Claim(Entrywise.LOGCOSH, 5, -650, 650, x -> Exact.log1p(Exact.coshLessOne(x))),
+                new Claim(Entrywise.ARCTAN, 2, -1e100, 1e100, Exact::arctan),
+                new Claim(
+                        Entrywise.ARCTANH,
+                        2.5,
+                        Math.nextUp(-1.0),
+                        Math.nextDown(1.0),
+                        x -> Exact.log1p(DD.of(x))
+                                .subtract(Exact.log1p(DD.of(-x)))
+                                .scalb(-1)),
                 new Claim(Entrywise.ERF, 2.5, -7, 7, Exact::erf),
                 new Claim(Entrywise.ERFCX, 5, -26, 1e100, Exact::erfcx));
     }
@@ -132,6 +147,31 @@ class EntrywiseTest extends KernelFixture {
             worst = Math.max(worst, ulps(power[i], Exact.exp(exponent)) / (2 + 3 * Math.abs(exponent.hi())));
         }
         assertThat(worst).as("share of the stated error").isLessThan(1);
+    }
+
+    /** The exact law is a sum of ratios of neighbouring probabilities, in double-double arithmetic. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-9, 0.3, 4, 31.9, 32.1, 200, 12_345.6, 3e6})
+    void poissonQuantilesInvertTheExactLaw(double rate) {
+        int first = (int) Math.max(0, rate - 12 * Math.sqrt(rate));
+        DD[] sums = new DD[(int) (rate + 12 * Math.sqrt(rate)) + 30 - first];
+        DD term = DD.ONE;
+        for (int i = 0; i < sums.length; term = term.multiply(rate).divide(first + (double) ++i)) {
+            sums[i] = i == 0 ? term : sums[i - 1].add(term);
+        }
+        double[] u = DoubleStream.concat(
+                        random.doubles(SAMPLES), DoubleStream.of(0x1p-53, 1e-12, 1 - 1e-7, 1 - 0x1p-53))
+                .toArray();
+        double[] rates = DoubleStream.of(u).map(_ -> rate).toArray();
+        double[] found = apply(Entrywise.POISSON_QUANTILE, u, rates);
+        for (int i = 0; i < u.length; i++) {
+            int place = (int) found[i] - first;
+            DD level = sums[sums.length - 1].multiply(u[i]);
+            assertThat(sums[place].subtract(level).hi()).as("at %s", u[i]).isNotNegative();
+            assertThat(place == 0 ? -1 : sums[place - 1].subtract(level).hi())
+                    .as("at %s", u[i])
+                    .isNegative();
+        }
     }
 
     /** Single numbers go through the JDK's own arithmetic and StrictMath, whose error adds to ours. */

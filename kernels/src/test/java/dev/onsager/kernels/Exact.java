@@ -38,6 +38,21 @@ final class Exact {
         return m.divide(m.add(2));
     }
 
+    static DD sinh(double x) {
+        return expm1(DD.of(x)).subtract(expm1(DD.of(-x))).scalb(-1);
+    }
+
+    static DD coshLessOne(double x) {
+        return sinh(x / 2).square().scalb(1);
+    }
+
+    /** The JDK's value, plus the small angle that it is off by. */
+    static DD arctan(double x) {
+        double guess = StrictMath.atan(x);
+        DD sin = sin(guess, 0), cos = sin(guess, 1);
+        return cos.multiply(x).subtract(sin).divide(sin.multiply(x).add(cos)).add(guess);
+    }
+
     /** sin(x + quarters·π/2). */
     static DD sin(double x, int quarters) {
         long k = Math.round(x / (Math.PI / 2));
@@ -80,7 +95,7 @@ final class Exact {
         return sum.scalb(1).divide(ROOT_PI);
     }
 
-    private static DD expm1(DD x) {
+    static DD expm1(DD x) {
         if (Math.abs(x.hi()) > 0.7) {
             return exp(x).subtract(1);
         }

@@ -78,15 +78,20 @@ class GaussianityProperties extends Generated {
             @ForAll("any") Method method, @ForAll boolean lazy, @ForAll("haarRows") int n, @ForAll long seed) {
         List<Saved> trials = trials(method.onHaar(n, 17), lazy ? Storage.LAZY : Storage.STORED, seed);
         for (String name : List.of("O.Z", "O.T.Z")) {
-            assertIndependentNormals(name, trials.stream().map(saved -> saved.get(name)).toList());
+            assertIndependentNormals(
+                    name, trials.stream().map(saved -> saved.get(name)).toList());
         }
         assertIndependentNormals(
                 "later z along the first",
-                trials.stream().map(saved -> alongFirst(saved.get("O.Z"), withoutFirstColumn(saved.get("O.Z")))).toList());
+                trials.stream()
+                        .map(saved -> alongFirst(saved.get("O.Z"), withoutFirstColumn(saved.get("O.Z"))))
+                        .toList());
         if (method.shapes().getFirst() != Method.Shape.ZERO) {
             assertIndependentNormals(
                     "z′ along the first operand",
-                    trials.stream().map(saved -> alongFirst(saved.get("O.F"), saved.get("O.T.Z"))).toList());
+                    trials.stream()
+                            .map(saved -> alongFirst(saved.get("O.F"), saved.get("O.T.Z")))
+                            .toList());
         }
     }
 

@@ -6,6 +6,8 @@ import dev.onsager.script.Expression.Argument;
 import dev.onsager.script.Expression.Attribute;
 import dev.onsager.script.Expression.Call;
 import dev.onsager.script.Expression.Chain;
+import dev.onsager.script.Expression.Clause;
+import dev.onsager.script.Expression.Comprehension;
 import dev.onsager.script.Expression.Conditional;
 import dev.onsager.script.Expression.Definition;
 import dev.onsager.script.Expression.Display;
@@ -47,6 +49,11 @@ final class Evaluator {
             case Literal literal -> literal.value();
             case Name name -> scope.get(name);
             case Display display -> new Sequence(values(display.items(), scope), !display.tuple());
+            case Comprehension list -> {
+                List<Object> items = new ArrayList<>();
+                collect(list, 0, scope, new Scope(scope, list.locals()), items);
+                yield new Sequence(items, true);
+            }
             case Unary unary -> arithmetic.unary(unary.operator(), valueAt(unary.place(), unary.operand(), scope));
             case Chain chain ->
                 switch (chain.rule()) {
@@ -93,6 +100,27 @@ final class Evaluator {
             values.add(value(expression, scope));
         }
         return values;
+    }
+
+    /** As in Python, the first clause reads the scope outside, so that [x for x in x] works. */
+    private void collect(Comprehension list, int place, Scope outer, Scope own, List<Object> items) {
+        if (place == list.clauses().size()) {
+            trace.extend(items, List.of(value(list.item(), own)));
+            return;
+        }
+        trace.descend();
+        Clause clause = list.clauses().get(place);
+        Object value = value(clause.value(), place == 0 ? outer : own);
+        if (clause.target() != null) {
+            List<Object> all = trace.items("what a comprehension runs over", value);
+            for (int i = 0; i < all.size(); i++) {
+                interpreter.assign(clause.target(), all.get(i), own);
+                collect(list, place + 1, outer, own, items);
+            }
+        } else if (trace.truth(value)) {
+            collect(list, place + 1, outer, own, items);
+        }
+        trace.ascend();
     }
 
     private Object fold(Chain chain, Scope scope) {

@@ -16,6 +16,13 @@ sealed interface Expression {
     /** A list in brackets, or a tuple. */
     record Display(Place place, List<Expression> items, boolean tuple) implements Expression {}
 
+    /** {@code [item for … in … if …]}. The locals are the names that its clauses bind. */
+    record Comprehension(Place place, Expression item, List<Clause> clauses, Set<String> locals)
+            implements Expression {}
+
+    /** {@code for target in value}, or without a target {@code if value}. */
+    record Clause(@Nullable Expression target, Expression value) {}
+
     record Unary(Place place, String operator, Expression operand) implements Expression {}
 
     /** Operators of one precedence in a row. It is flat, so that a long sum is not a deep tree. */

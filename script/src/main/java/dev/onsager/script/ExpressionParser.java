@@ -4,6 +4,8 @@ import dev.onsager.script.Expression.Argument;
 import dev.onsager.script.Expression.Attribute;
 import dev.onsager.script.Expression.Call;
 import dev.onsager.script.Expression.Chain;
+import dev.onsager.script.Expression.Clause;
+import dev.onsager.script.Expression.Comprehension;
 import dev.onsager.script.Expression.Conditional;
 import dev.onsager.script.Expression.Definition;
 import dev.onsager.script.Expression.Display;
@@ -15,6 +17,7 @@ import dev.onsager.script.Expression.Rule;
 import dev.onsager.script.Expression.Unary;
 import dev.onsager.script.Token.Kind;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -209,7 +212,7 @@ final class ExpressionParser {
             } else if (!arguments.isEmpty() && arguments.getLast().keyword() != null) {
                 throw tokens.peek().place().mistake("an argument without a name must come before those with one");
             }
-            arguments.add(new Argument(keyword, expression()));
+            arguments.add(new Argument(keyword, comprehension(expression())));
             separator(")");
         }
         if (function instanceof Name name && Builtin.readsFiles(name.name())) {
@@ -239,18 +242,42 @@ final class ExpressionParser {
         } else if (tokens.accept("None")) {
             return new Literal(place, Values.None.NONE);
         } else if (tokens.accept("(")) {
-            Expression inner = tokens.peek().is(")") ? new Display(place, List.of(), true) : list();
+            Expression inner = tokens.peek().is(")") ? new Display(place, List.of(), true) : comprehension(list());
             tokens.expect(")");
             return inner;
         } else if (tokens.accept("[")) {
             List<Expression> items = new ArrayList<>();
             while (!tokens.accept("]")) {
                 items.add(expression());
+                if (items.size() == 1 && tokens.peek().is("for")) {
+                    Expression whole = comprehension(items.getFirst());
+                    tokens.expect("]");
+                    return whole;
+                }
                 separator("]");
             }
             return new Display(place, items, false);
         }
         throw tokens.unexpected("a value");
+    }
+
+    /** The item itself, unless a {@code for} follows. In round brackets too, as in sum(x for x in xs), it gives a list. */
+    private Expression comprehension(Expression item) {
+        if (!tokens.peek().is("for")) {
+            return item;
+        }
+        List<Clause> clauses = new ArrayList<>();
+        Set<String> locals = new HashSet<>();
+        while (tokens.peek().is("for") || tokens.peek().is("if")) {
+            Expression target = tokens.next().is("for") ? Parser.declare(list(), locals) : null;
+            if (target != null) {
+                tokens.expect("in");
+            }
+            tokens.descend();
+            clauses.add(new Clause(target, chain(Level.OR)));
+        }
+        clauses.forEach(_ -> tokens.ascend());
+        return new Comprehension(item.place(), item, clauses, locals);
     }
 
     private void separator(String closer) {

@@ -45,7 +45,7 @@ final class Hints {
                 "there is nothing to import: tanh, mean, normal and the rest are built in; delete this line";
             case "while" ->
                 "while is not supported, since the number of steps is fixed in advance; use for t in range(T)";
-            case "for" -> "comprehensions are not supported; start from [] and append in a for loop";
+            case "for" -> "a comprehension needs brackets of its own, as in [f(x) for x in xs]";
             case "global", "nonlocal" ->
                 token.text() + " is not supported; return the new value, or append it to a list";
             case "{" -> "dictionaries and sets are not supported; use names or lists";
@@ -84,6 +84,7 @@ final class Hints {
                     case "eye", "identity" -> "; write diag(ones(n)), or act on the vector, as in A @ x + c * x";
                     case "relu" -> "; write maximum(x, 0)";
                     case "expit" -> "; write sigmoid(x)";
+                    case "atan", "atanh" -> "; write arc" + name.substring(1) + "(x)";
                     case "ln" -> "; write log(x)";
                     case "floor", "ceil" -> "; write x // 1 to round down, and -(-x // 1) to round up";
                     default -> Spelling.suggestion(name, known);

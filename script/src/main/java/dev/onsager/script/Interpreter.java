@@ -186,7 +186,7 @@ final class Interpreter {
         return result;
     }
 
-    private void assign(Expression target, Object value, Scope scope) {
+    void assign(Expression target, Object value, Scope scope) {
         trace.moveTo(target.place());
         switch (target) {
             case Name name -> scope.set(name.name(), value);

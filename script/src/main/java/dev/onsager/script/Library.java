@@ -47,17 +47,19 @@ final class Library {
                         ? loadMatrix(function, file)
                         : program.goe(interpreter.assigned("A"), length(first));
             case GAUSSIAN -> gaussian(first, last);
-            case HAAR -> program.haar(interpreter.assigned("O"), length(first), length(last instanceof None ? first : last));
- case WIGNER -> program.wigner(interpreter.assigned("A"), length(first), entries(last));
- case IID -> program.iid(interpreter.assigned("X"), length(first), length(arguments[1]), entries(last));
- case DIAG -> Functions.diag(trace.numeric(what, first));
- case NORMAL -> program.normal(length(first));
+            case HAAR ->
+                program.haar(interpreter.assigned("O"), length(first), length(last instanceof None ? first : last));
+            case WIGNER -> program.wigner(interpreter.assigned("A"), length(first), entries(last));
+            case IID -> program.iid(interpreter.assigned("X"), length(first), length(arguments[1]), entries(last));
+            case DIAG -> Functions.diag(trace.numeric(what, first));
+            case NORMAL -> program.normal(length(first));
             case UNIFORM -> program.uniform(length(first));
             case RADEMACHER -> program.rademacher(length(first));
             case BERNOULLI ->
                 last instanceof Double p
                         ? program.bernoulli(length(first), p)
                         : program.uniform(length(first)).lessThan(trace.numeric(what, last));
+            case POISSON -> program.poisson(length(first), trace.numeric("the rate", last));
             case ZEROS -> program.zeros(length(first));
             case ONES -> program.ones(length(first));
             case LOAD -> program.vector(data.vector(string("the file's name", first), trace.place()));
@@ -74,8 +76,8 @@ final class Library {
                 yield isSet("measured", last) ? matrix.debiasedByMeasurement(operand) : matrix.debiased(operand);
             }
             case ARGMIN -> argmin(matrix(function, first), arguments[1], arguments[2], isSet("intercept", last));
-            case TRACK -> {
-                program.track(string("a track's name", first), trace.numeric("a tracked value", last));
+            case TRACK, CORRELATION, DISTRIBUTION -> {
+                report(function, string("a " + Builtin.nameOf(function) + "'s name", first), last);
                 yield None.NONE;
             }
             case LEN -> (double) size(first);
@@ -87,6 +89,33 @@ final class Library {
             case INT -> Math.copySign(Math.floor(Math.abs(trace.plain(what, first))), (Double) first) + 0.0;
             case STR -> first instanceof String ? first : Numbers.text(trace.plain(what, first));
         };
+    }
+
+    private void report(Builtin kind, String name, Object value) {
+        if (kind == Builtin.CORRELATION) {
+            program.correlation(name, trace.numeric("the value of a correlation", value));
+        } else if (kind == Builtin.DISTRIBUTION) {
+            program.distribution(name, trace.numeric("the value of a distribution", value));
+        } else if (value instanceof Sequence list && list.mutable()) {
+            program.track(name, tracked(list, 1));
+        } else {
+            program.track(name, trace.numeric("a tracked value", value));
+        }
+    }
+
+    private List<Object> tracked(Sequence list, int depth) {
+        if (depth > Limits.TRACK_DEPTH) {
+            throw trace.mistake("tracked lists may nest " + Limits.TRACK_DEPTH + " deep");
+        }
+        List<Object> values = new ArrayList<>();
+        for (Object item : list.items()) {
+            trace.spend(Limits.TRACK_WORK);
+            values.add(
+                    item instanceof Sequence inner
+                            ? tracked(inner, depth + 1)
+                            : trace.numeric("a tracked value", item));
+        }
+        return values;
     }
 
     private Object argmin(Operator matrix, Object loss, Object penalty, boolean intercept) {
@@ -133,7 +162,8 @@ final class Library {
     }
 
     private LongFunction<Expr> entries(Object function) {
-        Function<Object, Expr> draw = function("the law of the entries", "rademacher or lambda k: uniform(k) - 0.5", function);
+        Function<Object, Expr> draw =
+                function("the law of the entries", "rademacher or lambda k: uniform(k) - 0.5", function);
         return length -> draw.apply((double) length);
     }
 

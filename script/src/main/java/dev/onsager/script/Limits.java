@@ -19,5 +19,11 @@ final class Limits {
     /** Expressions evaluated, passes of loops, and list entries copied. */
     static final int WORK = 10_000_000;
 
+    /** Lists inside a tracked list, itself included. */
+    static final int TRACK_DEPTH = 4;
+
+    /** The steps that one tracked entry counts as, since it gets a name and a series of its own. */
+    static final int TRACK_WORK = 10;
+
     private Limits() {}
 }

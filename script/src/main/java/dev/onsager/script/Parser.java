@@ -83,7 +83,7 @@ final class Parser {
     }
 
     private Statement loop(Context context) {
-        Expression target = declare(expressions.list(), context);
+        Expression target = declare(expressions.list(), context.locals());
         tokens.expect("in");
         return new For(target, expressions.list(), block(new Context(context.locals(), context.inFunction(), true)));
     }
@@ -103,7 +103,7 @@ final class Parser {
         Set<String> locals = new HashSet<>(parameters.names());
         List<Statement> body = block(new Context(locals, true, false));
         return new Assign(
-                List.of(declare(new Name(name.place(), name.text()), context)),
+                List.of(declare(new Name(name.place(), name.text()), context.locals())),
                 new Definition(name.place(), name.text(), parameters.names(), parameters.defaults(), locals, body));
     }
 
@@ -152,12 +152,12 @@ final class Parser {
                 throw update.place().mistake(update.text() + " changes one name at a time");
             }
             return new Update(
-                    declare(value, context),
+                    declare(value, context.locals()),
                     new Link(update.place(), update.text().replace("=", ""), expressions.list()));
         }
         List<Expression> targets = new ArrayList<>();
         while (tokens.accept("=")) {
-            targets.add(declare(value, context));
+            targets.add(declare(value, context.locals()));
             value = expressions.list();
         }
         if (targets.isEmpty() && value instanceof Chain chain && chain.rule() == Rule.COMPARISON) {
@@ -166,12 +166,13 @@ final class Parser {
         return targets.isEmpty() ? new Evaluate(value) : new Assign(targets, value);
     }
 
-    private static Expression declare(Expression target, Context context) {
+    /** Checks what is assigned to, and adds its names to the locals. */
+    static Expression declare(Expression target, Set<String> locals) {
         if (target instanceof Name name) {
-            context.locals().add(name.name());
+            locals.add(name.name());
         } else if (target instanceof Display display) {
             for (Expression item : display.items()) {
-                declare(item, context);
+                declare(item, locals);
             }
         } else if (!(target instanceof Index)) {
             throw target.place()

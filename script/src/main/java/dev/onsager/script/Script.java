@@ -85,12 +85,21 @@ public final class Script implements Model, AutoCloseable {
      */
     public static Script read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return parse(
-                    new String(in.readNBytes(Limits.TEXT_BYTES + 1), UTF_8),
-                    file.toAbsolutePath().resolveSibling(""));
+            return read(in, file.toAbsolutePath().resolveSibling(""));
         } catch (IOException e) {
             throw new InvalidProgramException("cannot read " + file + ": " + DataFiles.cause(e));
         }
+    }
+
+    /**
+     * {@return the script in a stream of UTF-8 text}
+     *
+     * @param in read to its end, and left open
+     * @param directory where the paths of its data files start
+     * @throws InvalidProgramException if the text is not in the language
+     */
+    public static Script read(InputStream in, Path directory) throws IOException {
+        return parse(new String(in.readNBytes(Limits.TEXT_BYTES + 1), UTF_8), directory);
     }
 
     /** {@return the program's text, with no byte-order mark and with a line feed for each line break} */

@@ -32,12 +32,14 @@ class DiagonalDesignTest {
         }
         double k = kappa, share = overVariances(s -> Math.pow(s / (s + k), 2)) / delta;
         double exact = (k * k * overVariances(s -> s / Math.pow(s + k, 2)) + 0.25 * share) / (1 - share);
-        PredictedTrack risk = Programs.predict(Programs.example("anisotropic-ridge", Map.of())).track("risk").predicted();
+        PredictedTrack risk = Programs.predict(Programs.example("anisotropic-ridge", Map.of()))
+                .track("risk")
+                .predicted();
         assertThat(risk.values()[0]).isCloseTo(exact, within(5 * risk.se()[0])).isCloseTo(exact, withinPercentage(0.1));
     }
 
     /**
-     * The solver leaves 10⁻⁸ of the gradient's terms, which are below 10 here. 
+     * The solver leaves 10⁻⁸ of the gradient's terms, which are below 10 here.
      */
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
@@ -59,7 +61,11 @@ class DiagonalDesignTest {
                     track("gradient", sqrt(mean((X.T @ (X @ v - y) + derivative(penalty, v))**2)))
                 """.formatted(design));
         try (Onsager onsager = Onsager.open()) {
-            assertThat(onsager.simulate(program, Options.DEFAULT.withStorage(storage).withParticles(4096)).track("gradient").simulated())
+            assertThat(onsager.simulate(
+                                    program,
+                                    Options.DEFAULT.withStorage(storage).withParticles(4096))
+                            .track("gradient")
+                            .simulated())
                     .containsExactly(new double[2], within(1e-7));
         }
     }

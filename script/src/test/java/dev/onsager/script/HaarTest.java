@@ -36,7 +36,8 @@ class HaarTest {
     @Test
     void vampFollowsItsScalarStateEvolution() {
         double[] scalar = {0.042610, 0.030698, 0.026122, 0.024074, 0.023095, 0.022611};
-        PredictedTrack mse = Programs.predict(example("vamp", Map.of())).track("mse").predicted();
+        PredictedTrack mse =
+                Programs.predict(example("vamp", Map.of())).track("mse").predicted();
         for (int t = 0; t < scalar.length; t++) {
             assertThat(mse.values()[t]).isCloseTo(scalar[t], withinPercentage(0.2));
             assertThat(mse.values()[t]).isCloseTo(scalar[t], within(4 * mse.se()[t] + 5e-7));
@@ -64,7 +65,8 @@ class HaarTest {
         double[] free = {2, 6, 20, 70, 0.18 * (0.9 - 0.18)};
         Track track = ENGINE.simulate(program, Options.DEFAULT.withTrials(32)).track("moment");
         for (int k = 0; k < free.length; k++) {
-            assertThat(track.predicted().values()[k]).isCloseTo(free[k], within(ERRORS * track.predicted().se()[k] + 1e-12));
+            assertThat(track.predicted().values()[k])
+                    .isCloseTo(free[k], within(ERRORS * track.predicted().se()[k] + 1e-12));
             assertThat(track.simulated()[k]).isCloseTo(free[k], within(ERRORS * track.simulatedSe()[k]));
         }
     }
@@ -90,9 +92,14 @@ class HaarTest {
                 track("law", angle**2)
                 """);
         double[] exact = {27.0 / 63, 3.0 / 7, 15.0 / 63, 3.0 / 7, 15.0 / 63, 0, 2};
-        Track track = ENGINE.simulate(program, Options.DEFAULT.withStorage(storage).withParticles(4096).withTrials(8000)).track("law");
+        Track track = ENGINE.simulate(
+                        program,
+                        Options.DEFAULT.withStorage(storage).withParticles(4096).withTrials(8000))
+                .track("law");
         for (int k = 0; k < exact.length; k++) {
-            assertThat(track.simulated()[k]).as("law %d", k).isCloseTo(exact[k], within(ERRORS * track.simulatedSe()[k]));
+            assertThat(track.simulated()[k])
+                    .as("law %d", k)
+                    .isCloseTo(exact[k], within(ERRORS * track.simulatedSe()[k]));
         }
     }
 
@@ -112,25 +119,35 @@ class HaarTest {
     @ParameterizedTest
     @CsvSource({"STORED, 600", "LAZY, 600", "LAZY, 100000"})
     void theCouplingErrorIsFreeOfTheDimension(Storage storage, double d) {
-        CouplingError error = ENGINE.couple(example("vamp", Map.of("d", d)), Options.DEFAULT.withStorage(storage).withTrials(40))
-                .coupling().get("v");
+        CouplingError error = ENGINE.couple(
+                        example("vamp", Map.of("d", d)),
+                        Options.DEFAULT.withStorage(storage).withTrials(40))
+                .coupling()
+                .get("v");
         assertThat(error.total()).isCloseTo(3.1, within(ERRORS * Math.hypot(error.totalSe(), 0.3 / Math.sqrt(3))));
     }
 
     /** Its operands have no new part, so a pair made of rounding error would make later steps stray. */
     @Test
     void aConvergedIterationStaysCoupled() {
-        double[] error = ENGINE.couple(example("spiked-invariant", Map.of()), Options.DEFAULT.withParticles(1 << 18).withTrials(8))
-                .coupling().get("x").error();
+        double[] error = ENGINE.couple(
+                        example("spiked-invariant", Map.of()),
+                        Options.DEFAULT.withParticles(1 << 18).withTrials(8))
+                .coupling()
+                .get("x")
+                .error();
         assertThat(error[14]).isCloseTo(error[7], withinPercentage(10));
     }
 
     @Test
     void whatHasNoMeaningIsRefusedWithWhatToWrite() {
-        assertThat(Programs.mistake("O = haar(9)\nx = debiased(O, ones(9))")).hasMessageContainingAll("line 2", "example vamp");
-        assertThat(Programs.mistake("O = haar(9)\nx = debiased(O @ diag(ones(9)) @ O.T, ones(9))")).hasMessageContaining("example vamp");
+        assertThat(Programs.mistake("O = haar(9)\nx = debiased(O, ones(9))"))
+                .hasMessageContainingAll("line 2", "example vamp");
+        assertThat(Programs.mistake("O = haar(9)\nx = debiased(O @ diag(ones(9)) @ O.T, ones(9))"))
+                .hasMessageContaining("example vamp");
         assertThat(Programs.mistake("O = haar(3, 9)")).hasMessageContaining("transpose of haar(9, 3)");
-        assertThat(Programs.mistake("w = argmin(haar(9), lambda p: p**2)")).hasMessageContaining("argmin needs one matrix from gaussian");
+        assertThat(Programs.mistake("w = argmin(haar(9), lambda p: p**2)"))
+                .hasMessageContaining("argmin needs one matrix from gaussian");
         assertThatThrownBy(() -> ENGINE.couple(example("vamp", Map.of("d", 20.0)), Options.DEFAULT))
                 .hasMessageContaining("a new direction for each product");
     }

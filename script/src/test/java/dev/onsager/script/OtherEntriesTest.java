@@ -45,7 +45,8 @@ class OtherEntriesTest {
             sign(normal(k)) * (abs(normal(k)) > 1); 0.31731050786291415; 1e-4
             """)
     void theVarianceIsThatOfTheLaw(String law, double variance, double share) {
-        Track square = ENGINE.simulate(withEntries(law), Options.DEFAULT.withTrials(64)).track("square");
+        Track square = ENGINE.simulate(withEntries(law), Options.DEFAULT.withTrials(64))
+                .track("square");
         assertThat(square.predicted().values()[0]).isCloseTo(variance, within(share * variance));
         assertThat(square.simulated()[0]).isCloseTo(variance, within(5 * square.simulatedSe()[0]));
         assertThat(square.simulatedSe()[0]).as("each trial has a new matrix").isPositive();
@@ -74,18 +75,24 @@ class OtherEntriesTest {
                 """);
         Options options = Options.DEFAULT.withParticles(4096);
         try (Onsager single = Onsager.open(1, 1L << 30)) {
-            assertThat(single.simulate(program, options.withStorage(Storage.STREAMED)).track("x").simulated())
-                    .containsExactly(ENGINE.simulate(program, options.withStorage(Storage.STORED)).track("x").simulated());
+            assertThat(single.simulate(program, options.withStorage(Storage.STREAMED))
+                            .track("x")
+                            .simulated())
+                    .containsExactly(ENGINE.simulate(program, options.withStorage(Storage.STORED))
+                            .track("x")
+                            .simulated());
         }
     }
 
     @Test
     void theyAreNeverLazyAndHaveNoCoupling() {
         Program program = example("universality", Map.of("n", 100_000.0));
-        assertThat(ENGINE.estimate(Run.SIMULATE, program, Options.DEFAULT).storage()).isNotEqualTo(Storage.LAZY);
+        assertThat(ENGINE.estimate(Run.SIMULATE, program, Options.DEFAULT).storage())
+                .isNotEqualTo(Storage.LAZY);
         assertThatThrownBy(() -> ENGINE.simulate(program, Options.DEFAULT.withStorage(Storage.LAZY)))
                 .hasMessageContaining("Gaussian by construction");
-        assertThatThrownBy(() -> ENGINE.couple(program, Options.DEFAULT)).hasMessageContaining("built from the Gaussian law");
+        assertThatThrownBy(() -> ENGINE.couple(program, Options.DEFAULT))
+                .hasMessageContaining("built from the Gaussian law");
     }
 
     /** The row sums of signs over √4 are whole numbers, as those of no lazy matrix are. */

@@ -29,7 +29,15 @@ record Outcome(
      * record gains a nullable field, add its name here, and older files read as null there.
      */
     private static final Set<String> OPTIONAL_FIELDS = Set.of(
-            "prediction", "failure", "mismatch", "withheld", "bPlaces", "unrolled", "driftMoments", "squaredNorms");
+            "prediction",
+            "failure",
+            "mismatch",
+            "withheld",
+            "bPlaces",
+            "unrolled",
+            "driftMoments",
+            "squaredNorms",
+            "statistics");
 
     private static final JsonMapper READER = JsonMapper.builder()
             .annotationIntrospector(new JacksonAnnotationIntrospector() {

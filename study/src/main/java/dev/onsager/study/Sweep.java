@@ -172,6 +172,8 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
                 whole.storage(),
                 withoutEvolution(prediction),
                 whole.tracks(),
+                whole.correlations(),
+                whole.distributions(),
                 whole.coupling(),
                 whole.bounds(),
                 whole.notes(),
@@ -182,6 +184,7 @@ public record Sweep(Family family, List<Axis> axes, Run run, Options options) {
     private static @Nullable Prediction withoutEvolution(@Nullable Prediction p) {
         return p == null
                 ? null
-                : new Prediction(p.particles(), p.tracks(), Map.of(), p.responses(), p.couplingNoise(), null, null);
+                : new Prediction(
+                        p.particles(), p.tracks(), Map.of(), p.responses(), p.couplingNoise(), null, null, null);
     }
 }

@@ -47,7 +47,7 @@ class FolderTest {
                         ? new Outcome(
                                         null,
                                         List.of(new Trial(
-                                                0, Map.of("x", new double[] {7}), Map.of(), new double[0], null)),
+                                                0, Map.of("x", new double[] {7}), Map.of(), new double[0], null, null)),
                                         null)
                                 .encode()
                         : site.run(task));

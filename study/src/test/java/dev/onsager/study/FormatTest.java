@@ -3,6 +3,7 @@ package dev.onsager.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.onsager.engine.result.Evolution;
+import dev.onsager.engine.result.PredictedStatistic;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Trial;
@@ -41,8 +42,9 @@ class FormatTest {
                 List.of(new Prediction.Response(0.1, -0.0, 1e-310, 3)),
                 Math.PI,
                 new Prediction.Mismatch(evolution, evolution, null),
-                null);
-        Outcome saved = new Outcome(prediction, List.of(new Trial(7, scalars, Map.of(), values, null)), "why");
+                null,
+                Map.of("correlation C", new PredictedStatistic(values, values, null)));
+        Outcome saved = new Outcome(prediction, List.of(new Trial(7, scalars, Map.of(), values, null, scalars)), "why");
 
         Outcome read = Outcome.decode(saved.encode());
 

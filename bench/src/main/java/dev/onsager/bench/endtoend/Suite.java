@@ -60,6 +60,11 @@ final class Suite {
                 Entry.threaded(tap().size(1e6).matrix(LAZY).trials(2)),
                 Entry.threaded(
                         Workload.of(SIMULATE, "ista").size(1e6).matrix(LAZY).trials(2)),
+                Entry.threaded(
+                        Workload.of(SIMULATE, "vamp").size(1e6).matrix(LAZY).trials(2)),
+                Entry.threaded(
+                        Workload.of(COUPLE, "vamp").size(1e6).matrix(LAZY).trials(2)),
+                Entry.of(Workload.of(SIMULATE, "ageing").size(3e4)),
                 Entry.within(1, Workload.of(PREDICT, "ridge-descent")),
                 Entry.within(0.08, Workload.of(PREDICT, "prox-logistic").particles(PARTICLES)),
                 Entry.of(Workload.of(SIMULATE, "prox-logistic").size(5000).matrix(STORED)),

@@ -21,7 +21,9 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
     private static final List<String> LENGTHS = List.of("n", "d");
     private static final Pattern NO_BASELINE = Pattern.compile(String.join(
             "|",
-            "\\b(load|outer)\\(",
+            "\\b(load|outer|wigner|iid|poisson)\\(",
+            "track\\([^,]*, \\[",
+            "@ diag\\(s\\)",
             "\\* *[A-Z](\\.T)? *@",
             "(?s:argmin\\((?!.*penalty=))",
             "(?s:argmin\\(.*\\b(abs|maximum)\\()",

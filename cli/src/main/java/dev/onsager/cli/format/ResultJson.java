@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A single run as JSON. docs/command-line.md describes each key. */
 public final class ResultJson {
@@ -58,6 +59,8 @@ public final class ResultJson {
                     .with("coupling_noise", result.coupling().isEmpty() ? null : prediction.couplingNoise());
         }
         return json.with("tracks", each(result.tracks(), ResultJson::track))
+                .withPart("correlations", each(result.correlations(), StatisticsJson::correlation))
+                .withPart("distributions", each(result.distributions(), StatisticsJson::distribution))
                 .withPart("coupling", each(result.coupling(), ResultJson::coupling))
                 .with("bounds", result.bounds() == null ? null : bounds(result.bounds()))
                 .with("notes", result.notes());
@@ -75,18 +78,11 @@ public final class ResultJson {
         PredictedTrack predicted = track.predicted();
         int steps = Series.steps(track);
         if (predicted != null) {
-            PredictedTrack.Withheld withheld = predicted.withheld();
             json.with("predicted", padded(predicted.values(), steps))
                     .with("predicted_se", padded(predicted.se(), steps))
                     .with("fluctuation", padded(predicted.fluctuation(), steps))
                     .with("at_floor", Arrays.copyOf(predicted.atFloor(), steps))
-                    .with(
-                            "withheld",
-                            withheld == null
-                                    ? null
-                                    : new Json()
-                                            .with("from_step", withheld.fromStep())
-                                            .with("reason", withheld.reason()));
+                    .with("withheld", withheld(predicted.withheld()));
         }
         double[] deviation = Series.deviation(track);
         return json.with("simulated", track.simulated())
@@ -95,8 +91,14 @@ public final class ResultJson {
                 .with("leaves_prediction_at", track.leavesPredictionAt() == 0 ? null : track.leavesPredictionAt());
     }
 
+    static @Nullable Json withheld(PredictedTrack.@Nullable Withheld withheld) {
+        return withheld == null
+                ? null
+                : new Json().with("from_step", withheld.fromStep()).with("reason", withheld.reason());
+    }
+
     /** The withheld steps become null. */
-    private static double[] padded(double[] values, int steps) {
+    static double[] padded(double[] values, int steps) {
         double[] all = Arrays.copyOf(values, steps);
         Arrays.fill(all, values.length, steps, Double.NaN);
         return all;

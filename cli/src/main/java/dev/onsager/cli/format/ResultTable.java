@@ -48,6 +48,7 @@ public final class ResultTable {
         result.tracks().forEach(this::scalar);
         result.coupling().forEach(this::vector);
         tables.values().forEach(table -> text.append(table.render()));
+        text.append(StatisticsTable.render(result));
         section(legend());
         section(CouplingText.totals(result.coupling()));
         section(
@@ -160,7 +161,9 @@ public final class ResultTable {
         if (tables.keySet().stream().anyMatch(this::isThinned)) {
             legend += "Some steps are left out: --all-steps, --json and --out give every one.\n";
         }
-        if (tables.isEmpty() && outcome.failure() == null) {
+        if (!result.correlations().isEmpty() || !result.distributions().isEmpty()) {
+            legend += "Correlations and distributions show their last step: --json has all, and --out draws them.\n";
+        } else if (tables.isEmpty() && outcome.failure() == null) {
             legend += "No scalar is tracked. A line such as track(\"norm\", mean(x**2)) gives one.\n";
         }
         return legend;

@@ -5,7 +5,6 @@ import dev.onsager.engine.result.CouplingError;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Track;
-import dev.onsager.script.Numbers;
 import dev.onsager.study.SweepResult;
 import dev.onsager.study.SweepResult.Point;
 import java.util.ArrayList;
@@ -52,7 +51,7 @@ public final class SweepTable {
         Map<String, List<String>> key = new LinkedHashMap<>();
         points.forEach(point -> point.parameters()
                 .forEach((name, value) ->
-                        key.computeIfAbsent(name, _ -> new ArrayList<>()).add(Numbers.text(value))));
+                        key.computeIfAbsent(name, _ -> new ArrayList<>()).add(Text.label(value))));
         Table table = new Table(columns(key));
         tracks.forEach((name, cells) -> table.add(name, columns(cells)));
         return table.render() + (floorShown ? "\n" + Series.FLOOR_LEGEND : "");
@@ -141,6 +140,6 @@ public final class SweepTable {
 
     private static String place(List<Point> points) {
         String others = points.size() == 1 ? "" : " and " + Text.count(points.size() - 1L, "other point");
-        return "at " + Numbers.text(points.getFirst().parameters()) + others + ": ";
+        return "at " + Text.label(points.getFirst().parameters()) + others + ": ";
     }
 }

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Numbers and names for people to read. */
@@ -14,6 +15,8 @@ public final class Text {
 
     /** Stands in a table for a prediction that is withheld. */
     public static final String WITHHELD = "–";
+
+    private static final int TYPED_DIGITS = 10;
 
     private Text() {}
 
@@ -93,11 +96,19 @@ public final class Text {
         return Double.isFinite(value) ? String.format(Locale.ROOT, format, value) : "overflow";
     }
 
-    /** A parameter's value as a label: whole numbers in full, and others to eight digits, without trailing zeros. */
+    /** A parameter's value as a label. Whole numbers and those short enough to have been typed stay, and others get six digits. */
     public static String label(double value) {
+        BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
         return Numbers.text(
-                isWhole(value)
+                isWhole(value) || exact.precision() <= TYPED_DIGITS
                         ? value
-                        : new BigDecimal(value).round(new MathContext(8)).doubleValue());
+                        : exact.round(new MathContext(6)).doubleValue());
+    }
+
+    /** For instance "n=1000, snr=1.5". */
+    public static String label(Map<String, Double> parameters) {
+        return parameters.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + label(entry.getValue()))
+                .collect(Collectors.joining(", "));
     }
 }

@@ -7,14 +7,10 @@ import dev.onsager.engine.result.Result;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.commons.numbers.gamma.InverseErfc;
 
 /** The charts of the comparison process itself: its covariance Σ, and how Gaussian its columns Z are. */
 final class GaussianSection {
-    /** A chart has no room for more rows of Σ, so longer runs show every k-th step. */
-    private static final int MOST_STEPS = 60;
-
     /** A correlation below this is rounding, which must not decide the colour scale. */
     private static final double ROUNDING = 1e-10;
 
@@ -64,9 +60,7 @@ final class GaussianSection {
     }
 
     private static Figure covariance(String name, Evolution evolution) {
-        int stride = Math.ceilDiv(evolution.steps(), MOST_STEPS);
-        int[] shown = IntStream.iterate(0, t -> t < evolution.steps(), t -> t + stride)
-                .toArray();
+        int[] shown = HeatMap.shownSteps(evolution.steps());
         double[][] sigma = evolution.sigma();
         double[][] values = new double[shown.length][shown.length];
         for (int i = 0; i < shown.length; i++) {
@@ -77,17 +71,9 @@ final class GaussianSection {
                 values[i][j] = Math.abs(sigma[s][t]) < ROUNDING * size ? 0 : sigma[s][t];
             }
         }
-        double[] centres = Arrays.stream(shown).mapToDouble(t -> t + 1).toArray();
-        Scale steps = Scale.steps(evolution.steps());
-        HeatMap map = new HeatMap(
-                new HeatMap.Side("product t", centres, steps),
-                new HeatMap.Side("product s", centres, steps),
-                "Σ(s, t)",
-                values,
-                HeatMap.coloursFor(values),
-                true);
+        HeatMap map = HeatMap.bySteps("product", evolution.steps(), "Σ(s, t)", values, HeatMap.coloursFor(values));
         String caption = "Σ for " + name + ": the covariance between the Gaussian parts of its products."
-                + (stride == 1 ? "" : " One product in " + stride + " is shown.");
+                + (shown.length == sigma.length ? "" : " One product in " + (shown[1] - shown[0]) + " is shown.");
         return new Figure("sigma-" + name, caption, map);
     }
 }

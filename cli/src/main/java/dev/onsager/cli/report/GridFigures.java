@@ -70,12 +70,12 @@ final class GridFigures {
     }
 
     private static List<Figure> phaseDiagrams(Slice slice, String x, String y, List<Measure> measures) {
-        HeatMap.Side columns = HeatMap.Side.of(x, slice.values(x));
-        HeatMap.Side rows = HeatMap.Side.of(y, slice.values(y));
-        double[][][] grids = new double[measures.size()][rows.centres().length][columns.centres().length];
+        double[] xs = slice.values(x), ys = slice.values(y);
+        HeatMap.Side columns = HeatMap.Side.of(x, xs), rows = HeatMap.Side.of(y, ys);
+        double[][][] grids = new double[measures.size()][ys.length][xs.length];
         for (Point point : slice.points()) {
-            int row = Arrays.binarySearch(rows.centres(), Slice.value(point, y));
-            int column = Arrays.binarySearch(columns.centres(), Slice.value(point, x));
+            int row = Arrays.binarySearch(ys, Slice.value(point, y));
+            int column = Arrays.binarySearch(xs, Slice.value(point, x));
             for (int m = 0; m < grids.length; m++) {
                 grids[m][row][column] = measures.get(m).at(point).value();
             }

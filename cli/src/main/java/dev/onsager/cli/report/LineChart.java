@@ -7,6 +7,7 @@ import java.awt.geom.Line2D;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoublePredicate;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.LegendItem;
 import org.jfree.chart.plot.DatasetRenderingOrder;
@@ -24,7 +25,9 @@ final class LineChart implements Drawing {
         DASHES,
         POINTS,
         JOINED_POINTS,
-        CROSSES
+        CROSSES,
+        AREA,
+        STEMS
     }
 
     private record Layer(Mark mark, String label, Color colour, Curve curve) {}
@@ -39,7 +42,7 @@ final class LineChart implements Drawing {
     private final Scale x;
     private final String yLabel;
     private final List<Layer> layers = new ArrayList<>();
-    private boolean alwaysLog;
+    private boolean alwaysLog, alwaysLinear;
     private boolean fromZero;
 
     LineChart(String xLabel, Scale x, String yLabel) {
@@ -64,6 +67,22 @@ final class LineChart implements Drawing {
         return add(Mark.JOINED_POINTS, label, colour, curve);
     }
 
+    /** A line, with the area under it filled. */
+    LineChart area(String label, Color colour, Curve curve) {
+        return add(Mark.AREA, label, colour, curve);
+    }
+
+    /** Points on stems that rise from 0. */
+    LineChart stems(String label, Color colour, Curve curve) {
+        return add(Mark.STEMS, label, colour, curve);
+    }
+
+    /** Keeps the vertical scale linear, whatever the values. */
+    LineChart linear() {
+        alwaysLinear = true;
+        return this;
+    }
+
     /** Crosses along the bottom edge, where runs failed. */
     LineChart failures(double[] at) {
         return add(Mark.CROSSES, "failed", Style.FAILED, Curve.of(at, new double[at.length]));
@@ -83,14 +102,15 @@ final class LineChart implements Drawing {
 
     @Override
     public String remark() {
-        boolean zeros = measured().stream().anyMatch(c -> Arrays.stream(c.y()).anyMatch(y -> y == 0));
-        return zeros && yScale().log() ? " Values of exactly 0 have no place on the logarithmic scale." : "";
+        boolean zeros = Arrays.stream(values()).anyMatch(y -> y == 0);
+        return (zeros && yScale().log() ? " Values of exactly 0 have no place on the logarithmic scale." : "")
+                + yScale().remarkOnBeyond(values());
     }
 
     @Override
     public JFreeChart draw() {
         Scale y = yScale();
-        XYPlot plot = Style.plot(xLabel, x, yLabel, y);
+        XYPlot plot = Style.plot(xLabel, x.ticks(), yLabel, y.ticks());
         plot.setDatasetRenderingOrder(DatasetRenderingOrder.FORWARD);
         List<LegendItem> keys = new ArrayList<>();
         for (int i = 0; i < layers.size(); i++) {
@@ -118,11 +138,17 @@ final class LineChart implements Drawing {
                 .toList();
     }
 
+    private double[] values() {
+        return measured().stream().flatMapToDouble(c -> Arrays.stream(c.y())).toArray();
+    }
+
     private Scale yScale() {
-        double[] values =
-                measured().stream().flatMapToDouble(c -> Arrays.stream(c.y())).toArray();
-        double[] extent = measured().stream().flatMapToDouble(Curve::extent).toArray();
-        if (!alwaysLog && !Scale.spansDecades(values)) {
+        double ceiling = alwaysLog || alwaysLinear ? Double.POSITIVE_INFINITY : Scale.ceiling(values());
+        DoublePredicate shown = value -> Math.abs(value) <= ceiling;
+        double[] values = Arrays.stream(values()).filter(shown).toArray();
+        double[] extent =
+                measured().stream().flatMapToDouble(Curve::extent).filter(shown).toArray();
+        if (alwaysLinear || (!alwaysLog && !Scale.spansDecades(values))) {
             return Scale.of(fromZero ? Arrays.copyOf(extent, extent.length + 1) : extent, false)
                     .padded();
         }
@@ -146,13 +172,15 @@ final class LineChart implements Drawing {
                 continue;
             }
             if (piece == null) {
-                piece = new YIntervalSeries(i);
+                piece = new YIntervalSeries(i, false, true);
                 pieces.addSeries(piece);
             }
             double at = x.position(curve.x()[i]);
             double error = Double.isFinite(curve.error()[i]) ? curve.error()[i] : 0;
             if (layer.mark() == Mark.CROSSES) {
                 piece.add(at, FAILURE_HEIGHT, FAILURE_HEIGHT, FAILURE_HEIGHT);
+            } else if (layer.mark() == Mark.AREA || layer.mark() == Mark.STEMS) {
+                piece.add(at, y.position(value), y.position(0), y.position(value));
             } else {
                 piece.add(at, y.position(value), y.position(value - error), y.position(value + error));
             }
@@ -177,9 +205,10 @@ final class LineChart implements Drawing {
         } else {
             XYErrorRenderer bars = new XYErrorRenderer();
             bars.setDrawXError(false);
-            bars.setDrawYError(Arrays.stream(layer.curve().error()).anyMatch(error -> error > 0));
-            bars.setCapLength(layer.curve().size() <= 40 ? 5 : 0);
-            bars.setErrorStroke(Style.THIN);
+            bars.setDrawYError(layer.mark() == Mark.STEMS
+                    || Arrays.stream(layer.curve().error()).anyMatch(error -> error > 0));
+            bars.setCapLength(layer.curve().size() <= 40 && layer.mark() != Mark.STEMS ? 5 : 0);
+            bars.setErrorStroke(stroke(layer));
             bars.setDefaultLinesVisible(layer.mark() == Mark.JOINED_POINTS);
             renderer = bars;
         }
@@ -201,14 +230,14 @@ final class LineChart implements Drawing {
     }
 
     private static boolean isLine(Layer layer) {
-        return layer.mark() == Mark.LINE || layer.mark() == Mark.DASHES;
+        return layer.mark() == Mark.LINE || layer.mark() == Mark.DASHES || layer.mark() == Mark.AREA;
     }
 
     private static Stroke stroke(Layer layer) {
         return switch (layer.mark()) {
-            case LINE -> Style.SOLID;
+            case LINE, STEMS -> Style.SOLID;
             case DASHES -> Style.DASHED;
-            case POINTS, JOINED_POINTS, CROSSES -> Style.THIN;
+            case POINTS, JOINED_POINTS, CROSSES, AREA -> Style.THIN;
         };
     }
 

@@ -13,12 +13,14 @@ import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Track;
 import dev.onsager.script.Numbers;
+import java.awt.Color;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,12 @@ final class RunPage {
             "The distance between the method's iterates and those of the Gaussian comparison process that"
                     + " is coupled to it. It is not divided by √n: a vector of n entries of order 1 has norm about √n.";
 
+    /** The end of the name of an entry of a tracked list. */
+    private static final Pattern INDICES = Pattern.compile("(\\[\\d+]){1,8}$");
+
+    /** A longer legend would leave no room for its chart. */
+    private static final int MOST_KEYS = 20;
+
     private RunPage() {}
 
     static Page of(Result result, @Nullable String failure, ZSample z) {
@@ -35,7 +43,13 @@ final class RunPage {
                 facts(result),
                 failure == null ? List.of() : List.of("The run failed; the steps before it follow. " + failure),
                 result.notes(),
-                List.of(tracks(result), coupling(result), bounds(result.bounds()), GaussianSection.of(result, z)));
+                List.of(
+                        tracks(result),
+                        CorrelationSection.of(result),
+                        DistributionSection.of(result),
+                        coupling(result),
+                        bounds(result.bounds()),
+                        GaussianSection.of(result, z)));
     }
 
     /** What the lines, bands and bars of a chart of tracks mean. */
@@ -69,13 +83,22 @@ final class RunPage {
     private static Section tracks(Result result) {
         List<Figure> figures = new ArrayList<>();
         List<Table> tables = new ArrayList<>();
+        Map<String, Map<String, Track>> lists = new LinkedHashMap<>();
         result.tracks().forEach((name, track) -> {
             PredictedTrack predicted = track.predicted();
             if (steps(track) > 0) {
                 if (predicted == null || predicted.has(0) || result.trials() > 0) {
-                    figures.add(trackFigure(name, track, result.trials()));
+                    lists.computeIfAbsent(INDICES.matcher(name).replaceFirst(""), _ -> new LinkedHashMap<>())
+                            .put(name, track);
                 }
                 tables.add(trackTable(name, track));
+            }
+        });
+        lists.forEach((list, entries) -> {
+            if (entries.size() == 1) {
+                entries.forEach((name, track) -> figures.add(trackFigure(name, track, result.trials())));
+            } else {
+                figures.add(listFigure(list, entries, result.trials()));
             }
         });
         String title = result.trials() == 0
@@ -105,6 +128,30 @@ final class RunPage {
             caption += " The simulation leaves its prediction at step " + track.leavesPredictionAt() + ".";
         }
         return new Figure("track-" + name, caption, chart);
+    }
+
+    private static Figure listFigure(String list, Map<String, Track> entries, int trials) {
+        int steps = entries.values().stream().mapToInt(RunPage::steps).max().orElseThrow(), index = 0;
+        LineChart chart = new LineChart("step t", Scale.steps(steps), list);
+        boolean anyPredicted = false;
+        for (Map.Entry<String, Track> entry : entries.entrySet()) {
+            Color colour = Style.series(index++, entries.size());
+            String label = entries.size() <= MOST_KEYS ? entry.getKey().substring(list.length()) : "";
+            PredictedTrack predicted = entry.getValue().predicted();
+            double[] simulated = entry.getValue().simulated();
+            Curve line = predicted == null
+                    ? Curve.bySteps(new double[0], null)
+                    : Curve.bySteps(select(predicted, false), predicted.se());
+            anyPredicted |= !line.isEmpty();
+            chart.line(label, colour, line);
+            if (simulated != null) {
+                chart.points(
+                        line.isEmpty() ? label : "",
+                        colour,
+                        Curve.bySteps(simulated, entry.getValue().simulatedSe()));
+            }
+        }
+        return new Figure("track-" + list, "The entries of " + list + " by step." + key(anyPredicted, trials), chart);
     }
 
     /** The values at the floor, or the others, with gaps between. */

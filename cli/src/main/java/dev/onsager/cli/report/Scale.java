@@ -1,5 +1,6 @@
 package dev.onsager.cli.report;
 
+import dev.onsager.cli.format.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -27,12 +28,46 @@ record Scale(double low, double high, boolean log, boolean whole) {
     /** Values that agree to this share of their size differ by rounding alone. */
     private static final double FLAT = 1e-9;
 
+    /** A jump in size by this factor sets values apart from the rest. */
+    private static final double FAR = 1000;
+
     private static final int LABELS = 7;
 
     /** Whether measured values span decades. Zeros do not count against it: exact convergence gives them. */
     static boolean spansDecades(double[] values) {
         DoubleSummaryStatistics positive = shown(values, true);
         return Arrays.stream(values).noneMatch(value -> value < 0) && positive.getMax() >= WIDE * positive.getMin();
+    }
+
+    /**
+     * The size above which values are left off a scale. They are a few that lie far above both the rest and 1, as where a
+     * method blows up, and would flatten all the rest.
+     */
+    static double ceiling(double[] values) {
+        double[] sizes = Arrays.stream(values)
+                .filter(Double::isFinite)
+                .map(Math::abs)
+                .sorted()
+                .toArray();
+        for (int kept = Math.max(2, sizes.length - Math.max(2, sizes.length / 4)); kept <= sizes.length; kept++) {
+            double ceiling = FAR * Math.max(1, sizes[kept - 1]);
+            if (kept == sizes.length || sizes[kept] > ceiling) {
+                return ceiling;
+            }
+        }
+        return Double.POSITIVE_INFINITY;
+    }
+
+    /** What a caption must say of the values that lie beyond this scale, with a leading space. */
+    String remarkOnBeyond(double[] values) {
+        DoubleSummaryStatistics beyond = Arrays.stream(values)
+                .filter(value -> shows(value) && Math.abs(share(log ? Math.log10(value) : value) - 0.5) > 0.501)
+                .map(Math::abs)
+                .summaryStatistics();
+        return beyond.getCount() == 0
+                ? ""
+                : " Beyond the scale, and drawn at its end: " + Text.count(beyond.getCount(), "value")
+                        + " of size up to " + Text.digits(beyond.getMax(), 2) + ".";
     }
 
     /** Whether a parameter's values, in rising order, lie more evenly on a logarithmic scale. */

@@ -1,7 +1,7 @@
 package dev.onsager.cli.report;
 
+import dev.onsager.cli.format.Text;
 import dev.onsager.engine.result.Result;
-import dev.onsager.script.Numbers;
 import dev.onsager.study.SweepResult.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,7 +69,7 @@ record Slice(Map<String, Double> fixed, List<Point> points) {
 
     /** For instance "n=1000, snr=2"; empty if nothing is fixed. */
     String label() {
-        return Numbers.text(fixed);
+        return Text.label(fixed);
     }
 
     /** The label as the end of a sentence. */

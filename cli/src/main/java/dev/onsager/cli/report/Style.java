@@ -51,6 +51,13 @@ final class Style {
 
     private Style() {}
 
+    /** The colour of one of several series: those above while they last, and otherwise evenly spaced ones. */
+    static Color series(int index, int count) {
+        return count <= SERIES.size()
+                ? SERIES.get(index)
+                : Color.getHSBColor(0.85f * index / count, 0.85f, index % 2 == 0 ? 0.6f : 0.9f);
+    }
+
     static Shape dot(double radius) {
         return new Ellipse2D.Double(-radius, -radius, 2 * radius, 2 * radius);
     }
@@ -72,7 +79,7 @@ final class Style {
                 : line.substring(0, line.offsetByCodePoints(0, LONGEST_LABEL - 1)) + "…";
     }
 
-    static XYPlot plot(String xLabel, Scale x, String yLabel, Scale y) {
+    static XYPlot plot(String xLabel, List<Scale.Tick> x, String yLabel, List<Scale.Tick> y) {
         XYPlot plot = new XYPlot(null, axis(xLabel, x), axis(yLabel, y), null);
         plot.setBackgroundPaint(Color.WHITE);
         plot.setOutlinePaint(INK);
@@ -100,8 +107,8 @@ final class Style {
         return chart;
     }
 
-    static NumberAxis axis(String label, Scale scale) {
-        NumberAxis axis = new UnitAxis(label(label), scale);
+    static NumberAxis axis(String label, List<Scale.Tick> ticks) {
+        NumberAxis axis = new UnitAxis(label(label), ticks);
         axis.setRange(0, 1);
         axis.setLabelFont(FONT.deriveFont(13f));
         axis.setTickLabelFont(FONT);
@@ -119,11 +126,11 @@ final class Style {
 
     /** The unit interval, labelled with a scale's values. */
     private static final class UnitAxis extends NumberAxis {
-        private final Scale scale;
+        private final List<Scale.Tick> ticks;
 
-        UnitAxis(String label, Scale scale) {
+        UnitAxis(String label, List<Scale.Tick> ticks) {
             super(label);
-            this.scale = scale;
+            this.ticks = ticks;
         }
 
         @Override
@@ -131,7 +138,7 @@ final class Style {
             TextAnchor anchor = RectangleEdge.isTopOrBottom(edge)
                     ? TextAnchor.TOP_CENTER
                     : edge.equals(RectangleEdge.LEFT) ? TextAnchor.CENTER_RIGHT : TextAnchor.CENTER_LEFT;
-            return scale.ticks().stream()
+            return ticks.stream()
                     .map(tick -> new NumberTick(
                             tick.label().isEmpty() ? TickType.MINOR : TickType.MAJOR,
                             tick.position(),

@@ -5,7 +5,6 @@ import dev.onsager.cli.report.Measure.Kind;
 import dev.onsager.cli.report.Section.Figure;
 import dev.onsager.cli.report.Section.Table;
 import dev.onsager.engine.result.Result;
-import dev.onsager.script.Numbers;
 import dev.onsager.study.Axis;
 import dev.onsager.study.SweepResult;
 import dev.onsager.study.SweepResult.Point;
@@ -43,7 +42,7 @@ final class SweepPage {
         List<List<String>> failures = new ArrayList<>();
         List<List<String>> notes = new ArrayList<>();
         for (Point point : sweep.points()) {
-            String place = Numbers.text(point.parameters());
+            String place = Text.label(point.parameters());
             Stream.ofNullable(point.failure()).forEach(failure -> failures.add(List.of(place, failure)));
             Stream.ofNullable(point.result())
                     .flatMap(result -> result.notes().stream())
@@ -75,7 +74,7 @@ final class SweepPage {
                             || !all.results()
                                     .allMatch(r -> r.parameters().entrySet().contains(entry)));
             if (!fixed.isEmpty()) {
-                facts.add(Numbers.text(fixed));
+                facts.add(Text.label(fixed));
             }
             if (result.trials() > 0) {
                 facts.add(Text.count(result.trials(), "trial") + " a point");
@@ -125,7 +124,7 @@ final class SweepPage {
                 .toList();
         List<List<String>> rows = sweep.points().stream()
                 .map(point -> Stream.concat(
-                                parameters.stream().map(name -> Numbers.text(Slice.value(point, name))),
+                                parameters.stream().map(name -> Text.label(Slice.value(point, name))),
                                 measures.stream().map(measure -> cell(measure, point)))
                         .toList())
                 .toList();

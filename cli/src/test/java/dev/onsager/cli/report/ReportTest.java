@@ -105,7 +105,7 @@ class ReportTest {
         REPORT.write(folder, run(Map.of("mse", track(decay)), 300), null, new ZSample());
 
         assertThat(texts("track-mse")).contains("10⁻¹⁰", "300");
-        assertThat(page().text()).contains("Values of exactly 0 have no place", "One product in 5 is shown");
+        assertThat(page().text()).contains("Values of exactly 0 have no place", "One product in 3 is shown");
         assertThat(Files.size(folder.resolve("report.html"))).isLessThan(2_000_000);
     }
 
@@ -204,11 +204,29 @@ class ReportTest {
                 SweepPage.of(sweep).sections().getFirst().figures().getFirst().drawing();
         assertThat(Stream.of(predicted.values()).flatMapToDouble(Arrays::stream).toArray())
                 .containsExactly(Double.NaN, 2, 3, 4, 2, 4, 6, 8, 3, 6, 9, 12);
-        assertThat(predicted.columns().edge(1)).isEqualTo(0.25);
+        assertThat(predicted.columns().edges()[1]).isEqualTo(0.25);
 
         REPORT.write(folder, sweep);
         assertThat(stems()).contains("phase-predicted-q", "phase-simulated-q", "final-q-by-a");
         assertThat(texts("phase-predicted-q")).contains("a", "failed");
+    }
+
+    @Test
+    void aRowAtZeroIsAsTallAsTheOthers() {
+        HeatMap.Side side = HeatMap.Side.of("ridge", new double[] {0, 1e-3, 1e-2, 1});
+        assertThat(side.edges()).containsExactly(0, 0.25, 0.5, 0.75, 1);
+        assertThat(side.ticks()).extracting(Scale.Tick::label).containsExactly("0", "0.001", "0.01", "1");
+    }
+
+    @Test
+    void oneHugePointLeavesTheScaleToTheRest() throws Exception {
+        REPORT.write(
+                folder,
+                Samples.sweep(
+                        at -> run(Map.of("q", track(at.get("a") == 3 ? 7e28 : at.get("a") / 10)), 1),
+                        Axis.even("a", 1, 6, 6)));
+        assertThat(texts("final-q-by-a")).contains("0.2", "0.6");
+        assertThat(page().text()).contains("Beyond the scale, and drawn at its end: 2 values");
     }
 
     @Test

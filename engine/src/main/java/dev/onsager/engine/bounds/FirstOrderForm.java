@@ -35,7 +35,8 @@ public record FirstOrderForm(Plan plan, Direction direction, String track, List<
 
     public static @Nullable FirstOrderForm of(Plan plan) {
         List<Node> products = plan.nodesOf(Operation.Product.class);
-        if (plan.matrices().size() != 1 || !plan.hasGaussianLimit()
+        if (plan.matrices().size() != 1
+                || !plan.hasGaussianLimit()
                 || products.size() != plan.productCount()
                 || products.stream().anyMatch(node -> Plan.isDebiased(node) && !Plan.needsPrediction(node))) {
             return null;

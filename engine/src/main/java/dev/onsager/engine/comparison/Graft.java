@@ -89,6 +89,7 @@ public final class Graft {
                 ofMethod.replace(node, other);
             }
             if (node.operation() instanceof Operation.Track track
+                    && !track.isStatistic()
                     && node.input(0).isVector()) {
                 Node other = Objects.requireNonNull(compared.tracks().get(track.name()))
                         .get(track.position());

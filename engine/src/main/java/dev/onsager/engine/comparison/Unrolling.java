@@ -164,7 +164,8 @@ public final class Unrolling {
                 case Operation.Intercept _ -> copy.replace(node, graph.intercept(rowSide(node)));
                 case Operation.Product _ -> copy.of(node);
                 case Operation.Track track
-                when node.input(0).isVector() -> graph.track(Tracks.VECTOR + track.name(), copy.of(node.input(0)));
+                when node.input(0).isVector() && !track.isStatistic() ->
+                    graph.track(Tracks.VECTOR + track.name(), copy.of(node.input(0)));
                 default -> {}
             }
         }

@@ -73,7 +73,8 @@ final class HaarEvolution {
         rotation = new Rotation(pad, ROUNDING);
         Direction transpose = new Direction(matrix, true);
         // In the limit there is no end of hidden rows, however few the program has.
-        hidden = new HiddenRows(matrix.rows() == matrix.columns() ? 0 : plan.products(transpose).size());
+        hidden = new HiddenRows(
+                matrix.rows() == matrix.columns() ? 0 : plan.products(transpose).size());
         forward = new Line(transpose.opposite(), sides.apply(matrix.columns()));
         backward = new Line(transpose, sides.apply(matrix.rows()));
     }
@@ -93,7 +94,8 @@ final class HaarEvolution {
 
     Evolution evolution(Direction direction) {
         return new Evolution(
-                line(direction).omega.toArray(double[][]::new), line(direction).b.toArray(double[][]::new));
+                line(direction).omega.toArray(double[][]::new),
+                line(direction).b.toArray(double[][]::new));
     }
 
     /** The inner products of the operands. */
@@ -105,8 +107,10 @@ final class HaarEvolution {
     /** In the limit, a Gaussian vector's hidden part is orthogonal to all earlier ones, and has a fixed length. */
     private Coordinates gaussian(Direction direction) {
         Line results = line(direction.opposite());
-        Coordinates visible = hidden.pad(direction.opposite(), results.operandSide.matchedGaussian().times(results.unit));
-        double hiddenShare = 1 - (double) direction.rows() / (double) direction.matrix().rows();
+        Coordinates visible = hidden.pad(
+                direction.opposite(), results.operandSide.matchedGaussian().times(results.unit));
+        double hiddenShare =
+                1 - (double) direction.rows() / (double) direction.matrix().rows();
         return hiddenShare == 0 ? visible : visible.plus(pad.unit(backward.pairs.size(), Math.sqrt(hiddenShare)));
     }
 

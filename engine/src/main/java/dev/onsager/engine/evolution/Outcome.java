@@ -19,6 +19,7 @@ import java.util.Objects;
  * @param observed the entries behind each mean, and in some populations those of the vectors that {@link Tails} watches
  * @param responses τ and σ for each saddle update
  * @param singular whether some Onsager term was fitted to products that are nearly dependent
+ * @param statistics the numbers of each correlation and distribution; none in a probe
  */
 record Outcome(
         double[] scalars,
@@ -26,7 +27,8 @@ record Outcome(
         Map<String, Evolution> evolution,
         Map<String, Covariance> covariance,
         List<double[]> responses,
-        boolean singular) {
+        boolean singular,
+        Map<String, double[]> statistics) {
     /** A summary of a vector's entries. */
     record Entries(double count, double mean, double meanSquare, Range range) {
         static Entries of(Statistics entries) {

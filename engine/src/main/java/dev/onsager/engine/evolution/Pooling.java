@@ -111,7 +111,7 @@ final class Pooling {
                 outcomes.stream().map(outcome -> outcome.evolution(direction)).toList();
         int count = all.size();
         double[][] b = mean(all, Evolution::bColumns);
-if (!all.getFirst().hasSigma()) {
+        if (!all.getFirst().hasSigma()) {
             return new Evolution(new double[0][], b, all.getFirst().bPlaces());
         }
         // The z of a Haar matrix come from its operands and not from Σ, so only Ω itself fits the mean b.

@@ -47,7 +47,7 @@ final class Population implements Interpretation {
     private final Past past;
     private final Map<Direction, SaddleEvolution> saddles = new HashMap<>();
     private final Map<RandomMatrix, HaarEvolution> rotations = new HashMap<>();
- private final Map<Node, Statistics> observed = new HashMap<>();
+    private final Map<Node, Statistics> observed = new HashMap<>();
     private final List<double[]> responses = new ArrayList<>();
 
     Population(Plan plan, Workspace workspace, Setting setting, SplittableRandom random) {
@@ -89,9 +89,18 @@ final class Population implements Interpretation {
             HaarEvolution rotation = rotations.get(direction.matrix());
             Evolution found = rotation == null ? past.evolution(direction) : rotation.evolution(direction);
             evolution.put(direction.name(), found);
-            covariance.put(direction.name(), rotation == null ? past.covariance(direction, found) : rotation.covariance(direction));
+            covariance.put(
+                    direction.name(),
+                    rotation == null ? past.covariance(direction, found) : rotation.covariance(direction));
         }
-        return new Outcome(scalars, entries, evolution, covariance, responses, past.wasSingular());
+        return new Outcome(
+                scalars,
+                entries,
+                evolution,
+                covariance,
+                responses,
+                past.wasSingular(),
+                setting.probe().sign() == 0 ? executor.statistics() : Map.of());
     }
 
     @Override
@@ -167,9 +176,11 @@ final class Population implements Interpretation {
                 }
                 Coordinates product = switch (direction.matrix().ensemble().limit()) {
                     case GAUSSIAN -> gaussianProduct(direction, node, operand[0], scalars);
-                    case HAAR -> rotations
-                            .computeIfAbsent(direction.matrix(), matrix -> new HaarEvolution(pad, plan, matrix, this::side))
-                            .product(direction, operand[0]);
+                    case HAAR ->
+                        rotations
+                                .computeIfAbsent(
+                                        direction.matrix(), matrix -> new HaarEvolution(pad, plan, matrix, this::side))
+                                .product(direction, operand[0]);
                 };
                 results.add(new Column[] {side(direction.rows()).realise(product)});
             }

@@ -78,7 +78,7 @@ record Sizing(
         }
         double work = shape.workInProducts(plan) + (recall == null ? 0 : workInRows(plan));
         long usual = plan.hasGaussianLimit() ? USUAL : USUAL_FOR_HAAR;
- long chosen = Math.max(affordable(usual, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
+        long chosen = Math.max(affordable(usual, USUAL_WORK / work), affordable(wanted, MOST_WORK / work));
         long total = requested > 0 ? requested : Math.max(chosen, recall == null ? 0 : LEAST_FORGETTING);
         int populations = total >= 8 * 4 * PER_COLUMN * widest ? 8 : 4;
         if (longestReplica >= USUAL / 8) {

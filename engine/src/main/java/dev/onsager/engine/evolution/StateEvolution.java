@@ -9,6 +9,7 @@ import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.program.InvalidProgramException;
 import dev.onsager.engine.result.Evolution;
+import dev.onsager.engine.result.PredictedStatistic;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Sketch;
@@ -97,6 +98,17 @@ public final class StateEvolution {
         return first.bytes(plan, first.each());
     }
 
+    /** A number of particles with which it would fit in some memory; 0 if there is none. */
+    public long particlesWithin(long limit) {
+        for (long fewer = Long.highestOneBit(first.particles()); fewer > 0; fewer /= 2) {
+            Sizing sizing = Sizing.of(plan, fewer, first.recall());
+            if (sizing.bytes(plan, sizing.each()) <= limit) {
+                return Math.max(fewer, sizing.particles());
+            }
+        }
+        return 0;
+    }
+
     /** Whether it would have to remember more products than it can. */
     public boolean isTooLong() {
         return first.recall() == null && plan.productCount() > Graph.MAX_REMEMBERED;
@@ -146,7 +158,7 @@ public final class StateEvolution {
                             sample.mean(), sample.se(), new double[values.size()], new boolean[values.size()], null));
         });
         return new Prediction(
-                first.particles(), tracks, pooling.evolution, List.of(), pooling.couplingNoise(), null, null);
+                first.particles(), tracks, pooling.evolution, List.of(), pooling.couplingNoise(), null, null, null);
     }
 
     public Prediction predict() {
@@ -187,6 +199,8 @@ public final class StateEvolution {
         Verdicts verdicts = new Verdicts(survey, ridged, tails, fluctuations);
         Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
         plan.scalarTracks().forEach((name, values) -> tracks.put(name, verdicts.track(values)));
+        Map<String, PredictedStatistic> statistics = new LinkedHashMap<>();
+        plan.statistics().forEach((title, steps) -> statistics.put(title, verdicts.statistic(steps)));
         if (tracks.values().stream()
                 .flatMapToDouble(track -> Arrays.stream(track.values()))
                 .anyMatch(x -> !Double.isFinite(x))) {
@@ -200,7 +214,8 @@ public final class StateEvolution {
                 responses(survey),
                 pooling.couplingNoise(),
                 mismatch(sizing, ridge),
-                null);
+                null,
+                statistics.isEmpty() ? null : statistics);
     }
 
     private Prediction.@Nullable Mismatch mismatch(Sizing sizing, double ridge) {

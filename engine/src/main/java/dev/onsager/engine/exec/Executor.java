@@ -13,6 +13,7 @@ import dev.onsager.engine.saddle.CentredSide;
 import dev.onsager.engine.saddle.ConvexSide;
 import dev.onsager.engine.saddle.Unsolvable;
 import dev.onsager.engine.span.NotFinite;
+import dev.onsager.engine.statistic.Recorder;
 import dev.onsager.kernels.PivotException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,11 +38,14 @@ public final class Executor {
     /** For each tracked vector, a sum of squares that is finite only if it is in every process. */
     private final Map<Node, Dot> trackedSquares = new HashMap<>();
 
+    private final Workspace workspace;
+    private final Map<String, Recorder> recorders = new LinkedHashMap<>();
     private final @Nullable Diagnosis diagnosis;
     private List<Node> running = List.of();
 
-    private Executor(Plan plan, Interpretation interpretation, boolean diagnosing) {
+    private Executor(Plan plan, Interpretation interpretation, Workspace workspace, boolean diagnosing) {
         this.plan = plan;
+        this.workspace = workspace;
         this.interpretation = interpretation;
         frames = new Frame[interpretation.processes()];
         Arrays.setAll(frames, _ -> new Frame(interpretation, plan.nodeCount()));
@@ -68,13 +72,13 @@ public final class Executor {
                 M interpretation = interpretations.get();
                 Plan prelude = interpretation.prelude();
                 if (prelude != null) {
-                    Executor first = new Executor(prelude, interpretation, diagnosing);
+                    Executor first = new Executor(prelude, interpretation, workspace, diagnosing);
                     if (!first.execute(share -> progress.accept(share / 2))) {
                         continue;
                     }
                     interpretation.endPrelude(first.scalars());
                 }
-                Executor executor = new Executor(plan, interpretation, diagnosing);
+                Executor executor = new Executor(plan, interpretation, workspace, diagnosing);
                 if (executor.execute(prelude == null ? progress : share -> progress.accept((1 + share) / 2))) {
                     return outcome.apply(interpretation, executor);
                 }
@@ -91,6 +95,13 @@ public final class Executor {
                 .forEach((name, nodes) -> series.put(
                         name, nodes.stream().mapToDouble(this::scalar).toArray()));
         return series;
+    }
+
+    /** The numbers of each correlation and distribution in the first process, by its title. */
+    public Map<String, double[]> statistics() {
+        Map<String, double[]> numbers = new LinkedHashMap<>();
+        recorders.forEach((title, recorder) -> numbers.put(title, recorder.numbers()));
+        return numbers;
     }
 
     public double scalar(Node node) {
@@ -140,7 +151,7 @@ public final class Executor {
         Node value = track.input(0);
         NotFinite.check(
                 value.isVector()
-                        ? Objects.requireNonNull(trackedSquares.get(value)).get()
+                        ? Objects.requireNonNull(trackedSquares.get(track)).get()
                         : frames[0].scalar(value));
     }
 
@@ -239,8 +250,18 @@ public final class Executor {
 
     private void track(Node track) {
         Node value = track.input(0);
-        if (value.isVector()) {
-            trackedSquares.put(value, interpretation.track((Operation.Track) track.operation(), inEachProcess(value)));
+        Operation.Track entry = (Operation.Track) track.operation();
+        if (entry.isStatistic()) {
+            Column vector = frames[0].vector(value);
+            trackedSquares.put(track, vector.rows().dot(vector, vector));
+            recorders
+                    .computeIfAbsent(
+                            entry.title(),
+                            title -> Recorder.of(
+                                    Objects.requireNonNull(plan.statistics().get(title)), vector.rows(), workspace))
+                    .add(entry.position(), vector);
+        } else if (value.isVector()) {
+            trackedSquares.put(track, interpretation.track(entry, inEachProcess(value)));
         }
     }
 

@@ -9,6 +9,7 @@ import static dev.onsager.kernels.Entrywise.SUBTRACT;
 import static dev.onsager.kernels.Entrywise.WHERE;
 
 import dev.onsager.kernels.Entrywise;
+import java.util.stream.Stream;
 
 /** The derivative of each entrywise operation, as new nodes of the graph. */
 final class ChainRule {
@@ -44,7 +45,7 @@ final class ChainRule {
                         times(times(y, of(Entrywise.POWER, x, minus(y, one))), dx),
                         times(times(f, of(Entrywise.LOG, x)), dy));
             case MODULO -> minus(dx, times(of(Entrywise.FLOOR_DIVIDE, x, y), dy));
-            case FLOOR_DIVIDE, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, SIGN, ROUND -> zero;
+            case FLOOR_DIVIDE, LESS, LESS_EQUAL, EQUAL, NOT_EQUAL, SIGN, ROUND, POISSON_QUANTILE -> zero;
             case MAXIMUM -> choose(of(LESS, x, y), dy, dx);
             case MINIMUM -> choose(of(LESS, y, x), dy, dx);
             case WHERE -> choose(x, rates[1], dy);
@@ -57,6 +58,12 @@ final class ChainRule {
             case TANH -> times(minus(one, times(f, f)), dx);
             case SIGMOID -> times(times(f, minus(one, f)), dx);
             case SOFTPLUS -> times(of(Entrywise.SIGMOID, x), dx);
+            case EXPM1 -> times(of(Entrywise.EXP, x), dx);
+            case SINH -> times(of(Entrywise.COSH, x), dx);
+            case COSH -> times(of(Entrywise.SINH, x), dx);
+            case LOGCOSH -> times(of(Entrywise.TANH, x), dx);
+            case ARCTAN -> over(dx, plus(one, times(x, x)));
+            case ARCTANH -> over(dx, times(minus(one, x), plus(one, x)));
             case SIN -> times(of(Entrywise.COS, x), dx);
             case COS -> minus(zero, times(of(Entrywise.SIN, x), dx));
             case ERF -> times(of(Entrywise.EXP, minus(zero, times(x, x))), times(number(2 / Math.sqrt(Math.PI)), dx));
@@ -75,8 +82,8 @@ final class ChainRule {
     }
 
     private static boolean growsExponentially(Node node, int depth) {
-        return node.applies(Entrywise.EXP)
-                || node.applies(Entrywise.ERFCX)
+        return Stream.of(Entrywise.EXP, Entrywise.EXPM1, Entrywise.SINH, Entrywise.COSH, Entrywise.ERFCX)
+                        .anyMatch(node::applies)
                 || (depth > 0
                         && node.isEntrywise()
                         && node.inputs().stream().anyMatch(input -> growsExponentially(input, depth - 1)));

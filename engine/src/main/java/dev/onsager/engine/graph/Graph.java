@@ -1,5 +1,6 @@
 package dev.onsager.engine.graph;
 
+import dev.onsager.engine.graph.Operation.Track.Kind;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.matrix.Ensemble;
 import dev.onsager.engine.matrix.RandomMatrix;
@@ -25,6 +26,9 @@ public final class Graph {
 
     public static final String INSTEAD_OF_DEBIASED = "For a rotation-invariant matrix, use plain products and subtract"
             + " each denoiser's mean slope times its input, as the example vamp does";
+
+    /** The most steps of a correlation or a distribution. The first then has a million entries. */
+    private static final int MAX_STATISTICS = 1_000;
 
     private static final int MAX_MATRICES = 5_000;
 
@@ -171,8 +175,8 @@ public final class Graph {
     public Node product(Direction direction, Node operand, Correction correction) {
         countProducts(1);
         if (correction != Correction.NONE && !direction.matrix().hasGaussianLimit()) {
-            throw mistake("debiased subtracts the Onsager term of independent entries, and " + direction.matrix().name()
-                    + " is a haar matrix. " + INSTEAD_OF_DEBIASED);
+            throw mistake("debiased subtracts the Onsager term of independent entries, and "
+                    + direction.matrix().name() + " is a haar matrix. " + INSTEAD_OF_DEBIASED);
         }
         List<Node> inputs = closed("a product", List.of(operand));
         Operation.Measured measured = correction == Correction.MEASURED
@@ -214,15 +218,45 @@ public final class Graph {
     }
 
     public void track(String name, Node value) {
-        List<Node> series = tracks.computeIfAbsent(name, _ -> new ArrayList<>());
+        track(Kind.TRACK, name, value);
+    }
+
+    public void track(Kind kind, String name, Node value) {
+        String title = kind.title(name);
+        List<Node> series = tracks.computeIfAbsent(title, _ -> new ArrayList<>());
         if (name.isBlank()) {
-            throw mistake("a track needs a name");
+            throw mistake("a " + title.strip() + " needs a name");
+        }
+        if (kind != Kind.TRACK && !value.isVector()) {
+            throw mistake(title + " takes vectors, not scalars; for a scalar, use track");
         }
         if (!series.isEmpty() && series.getFirst().length() != value.length()) {
-            throw mistake("track " + name + " holds " + kind(series.getFirst()) + ", so it cannot take " + kind(value));
+            throw mistake(title + " holds " + kind(series.getFirst()) + ", so it cannot take " + kind(value));
         }
-        add(new Operation.Track(name, series.size()), closed("track", List.of(value)), 0);
+        if (kind != Kind.TRACK && series.size() == MAX_STATISTICS) {
+            throw mistake(
+                    title + " may have up to " + MAX_STATISTICS + " steps; take every tenth, with if t % 10 == 0");
+        }
+        List<Node> inputs = closed(title, List.of(value));
+        List<Node> witnesses = witnesses(kind, value, series.isEmpty() ? value : series.getLast());
+        add(new Operation.Track(kind, name, series.size(), witnesses), inputs, 0);
         series.add(value);
+    }
+
+    /** Quantiles need no moments, so those of a distribution are bounded. */
+    private List<Node> witnesses(Kind kind, Node value, Node before) {
+        return switch (kind) {
+            case TRACK -> List.of();
+            case CORRELATION -> List.of(meanOfProduct(value, value), meanOfProduct(value, before));
+            case DISTRIBUTION -> {
+                Node bounded = apply(Entrywise.TANH, value);
+                yield List.of(mean(bounded), meanOfProduct(bounded, bounded));
+            }
+        };
+    }
+
+    private Node meanOfProduct(Node x, Node y) {
+        return mean(apply(Entrywise.MULTIPLY, x, y));
     }
 
     private Node wholePower(Node base, int exponent) {

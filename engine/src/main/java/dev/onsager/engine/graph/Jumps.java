@@ -102,9 +102,10 @@ public final class Jumps {
             case WHERE -> node.input(0).isComparison() ? Shape.CONTINUOUS : Shape.STEP_AT_ZERO;
             case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL -> Shape.STEP_WHERE_EQUAL;
             case DIVIDE -> Shape.STEP_AT_ZERO_DIVISOR;
-            case ROUND, MODULO, FLOOR_DIVIDE -> Shape.STAIRCASE;
+            case ROUND, MODULO, FLOOR_DIVIDE, POISSON_QUANTILE -> Shape.STAIRCASE;
             case ADD, SUBTRACT, MULTIPLY, POWER, MAXIMUM, MINIMUM, SOFT, ABS, SQRT -> Shape.CONTINUOUS;
             case EXP, LOG, LOG1P, TANH, SIGMOID, SOFTPLUS, SIN, COS, ERF, ERFCX -> Shape.CONTINUOUS;
+            case EXPM1, SINH, COSH, LOGCOSH, ARCTAN, ARCTANH -> Shape.CONTINUOUS;
         };
     }
 

@@ -92,12 +92,13 @@ public final class Node {
                     case DIVIDE, FLOOR_DIVIDE, MODULO -> "a division";
                     case POWER -> "a power";
                     case LESS, LESS_EQUAL, EQUAL, NOT_EQUAL -> "a comparison";
+                    case POISSON_QUANTILE -> "poisson";
                     default -> apply.function().name().toLowerCase(Locale.ROOT);
                 };
             case Operation.Product product ->
                 "the product with " + product.direction().name();
             case Operation.Whole whole -> whole.name();
-            case Operation.Track track -> "track " + track.name();
+            case Operation.Track track -> track.title();
             case Operation.Mean _ -> "mean";
             case Operation.Saddle _, Operation.Dual _, Operation.Resolvent _ -> "argmin";
             case Operation.Intercept _ -> "the intercept";

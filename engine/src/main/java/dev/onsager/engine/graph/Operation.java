@@ -4,6 +4,7 @@ import dev.onsager.engine.matrix.Direction;
 import dev.onsager.kernels.Entrywise;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,30 @@ public sealed interface Operation {
     /** The x with ∇φ(x) + weight·x = m. Its inputs are m, and what the side captures. */
     record Resolvent(Side side, boolean ofLoss, double weight) implements Operation {}
 
-    /** Appends its input to a series, at place {@code position}. */
-    record Track(String name, int position) implements Operation {}
+    /**
+     * Appends its input to a series, at place {@code position}.
+     *
+     * @param witnesses means of the input that only a prediction computes. Where they are withheld, so is a statistic
+     */
+    record Track(Kind kind, String name, int position, List<Node> witnesses) implements Operation {
+        /** What is reported: the values themselves, or a statistic of vectors. */
+        public enum Kind {
+            TRACK,
+            CORRELATION,
+            DISTRIBUTION;
+
+            /** For instance "correlation C". It tells series of different kinds apart. */
+            public String title(String name) {
+                return name().toLowerCase(Locale.ROOT) + " " + name;
+            }
+        }
+
+        public String title() {
+            return kind.title(name);
+        }
+
+        public boolean isStatistic() {
+            return kind != Kind.TRACK;
+        }
+    }
 }

@@ -47,7 +47,10 @@ public record Range(double low, double high) {
             case ABS -> x.abs();
             case SQRT, LOG -> of(Math.max(0, x.low), x.high).ends(function);
             case LOG1P -> of(Math.max(-1, x.low), x.high).ends(function);
-            case SIGN, ROUND, EXP, TANH, SIGMOID, SOFTPLUS, ERF, ERFCX -> x.ends(function);
+            case SIGN, ROUND, EXP, TANH, SIGMOID, SOFTPLUS, ERF, ERFCX, EXPM1, SINH, ARCTAN -> x.ends(function);
+            case COSH, LOGCOSH -> x.abs().ends(function);
+            case ARCTANH -> x.and(of(-1, 1)).ends(function);
+            case POISSON_QUANTILE -> x.and(of(0x1p-53, 1 - 0x1p-53)).corners(function, of(Math.max(0, y.low), y.high));
             case SIN, COS -> x.wave(function);
         };
     }

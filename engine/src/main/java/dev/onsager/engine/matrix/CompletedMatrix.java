@@ -31,7 +31,9 @@ public final class CompletedMatrix implements Multiplier {
         Products products = stored.times(
                 direction,
                 columns,
-                coordinates.stream().map(x -> hidden.visible(direction.opposite(), x)).toList());
+                coordinates.stream()
+                        .map(x -> hidden.visible(direction.opposite(), x))
+                        .toList());
         List<Coordinates> results = new ArrayList<>(products.ofCoordinates());
         List<Coordinates> projections = direction.transposed() && !results.isEmpty()
                 ? stored.times(direction.opposite(), List.of(), results).ofCoordinates()

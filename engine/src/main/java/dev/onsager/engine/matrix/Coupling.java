@@ -36,7 +36,7 @@ public final class Coupling {
     public final CoordinateList products, independentCopy;
 
     final Scratchpad pad;
- final HiddenRows hidden;
+    final HiddenRows hidden;
 
     private final Span operandSpan;
     private final CoordinateQr basis;
@@ -48,7 +48,7 @@ public final class Coupling {
     private int fallbacksUsed;
 
     public Coupling(Direction direction, Span operandSpan, HiddenRows hidden, Scratchpad pad) {
- this.hidden = hidden;
+        this.hidden = hidden;
         this.direction = direction;
         this.operandSpan = operandSpan;
         this.pad = pad;

@@ -29,7 +29,7 @@ public final class EntryLaw {
     /** A standard normal draw, or one that is uniform on (0, 1). */
     public record Draw(boolean normal) implements Term {}
 
-    /** @param arguments the places of earlier terms */
+    /** A function of the terms at some earlier places. */
     public record Apply(Entrywise function, List<Integer> arguments) implements Term {}
 
     /** One thread's values of each term. */
@@ -43,7 +43,8 @@ public final class EntryLaw {
             MemorySegment memory = Arena.ofAuto().allocate(terms.size() * stride * Double.BYTES, 64);
             for (int i = 0; i < strips.length; i++) {
                 strips[i] = new Strip().at(memory, i * stride);
-                Panel panel = arguments[i] = new Panel();
+                Panel panel = new Panel();
+                arguments[i] = panel;
                 switch (terms.get(i)) {
                     case Constant(double value) -> strips[i].fill(BLOCK, value);
                     case Apply apply -> apply.arguments().forEach(place -> panel.add(memory, place * stride));

@@ -34,7 +34,7 @@ public final class EntryMoments {
     /** The check on a rule has half its points and this share of its reach, so that a heavy tail shows as an error. */
     private static final double SHORTER = 0.9;
 
-    /** @param error the errors of the mean and the mean square, as a share of the root mean square and its square */
+    /** The error bounds those of the mean and the mean square, as a share of the root mean square and its square. */
     public record Moments(double mean, double meanSquare, double error) {}
 
     /** The values and weights of a rule for one draw. */
@@ -68,8 +68,8 @@ public final class EntryMoments {
         return switch (law.terms.get(place)) {
             case Constant(double value) -> new Moments(value, value * value, 0);
             case Draw(boolean normal) -> normal ? new Moments(0, 1, 0) : new Moments(0.5, 1.0 / 3, 0);
-            case Apply(Entrywise function, List<Integer> arguments) when splits(function, arguments) ->
-                combine(function, of(arguments.getFirst()), of(arguments.getLast()));
+            case Apply(Entrywise function, List<Integer> arguments)
+            when splits(function, arguments) -> combine(function, of(arguments.getFirst()), of(arguments.getLast()));
             case Apply _ -> integrate(place);
         };
     }
@@ -99,14 +99,19 @@ public final class EntryMoments {
 
     private Moments integrate(int place) {
         int[] body = parts.get(place).stream().toArray();
-        int[] draws = Arrays.stream(body).filter(i -> law.terms.get(i) instanceof Draw).toArray();
+        int[] draws = Arrays.stream(body)
+                .filter(i -> law.terms.get(i) instanceof Draw)
+                .toArray();
         List<Rule> exact = new ArrayList<>();
-        int[] continuous = Arrays.stream(draws).filter(draw -> !addIfStepwise(draw, body, exact)).toArray();
+        int[] continuous = Arrays.stream(draws)
+                .filter(draw -> !addIfStepwise(draw, body, exact))
+                .toArray();
         double cells = exact.stream().mapToDouble(rule -> rule.values.length).reduce(1, (a, b) -> a * b);
         for (double points = LEAST_POINTS; ; points *= 32) {
             int each = 2 * (int) (Math.pow(points / cells, 1.0 / Math.max(1, continuous.length)) / 2);
             if (each >= 4 || (continuous.length == 0 && cells <= points)) {
-                Moments fine = sum(body, exact, continuous, each, 1), check = sum(body, exact, continuous, each / 2, SHORTER);
+                Moments fine = sum(body, exact, continuous, each, 1),
+                        check = sum(body, exact, continuous, each / 2, SHORTER);
                 double error = Math.max(
                         Math.abs(fine.mean - check.mean) / Math.sqrt(fine.meanSquare),
                         Math.abs(fine.meanSquare - check.meanSquare) / fine.meanSquare);
@@ -123,7 +128,8 @@ public final class EntryMoments {
     private boolean addIfStepwise(int draw, int[] body, List<Rule> rules) {
         TreeSet<Double> cuts = new TreeSet<>(List.of(0.0, 1.0));
         for (int place : body) {
-            if (law.terms.get(place) instanceof Apply(Entrywise function, List<Integer> arguments) && arguments.contains(draw)) {
+            if (law.terms.get(place) instanceof Apply(Entrywise function, List<Integer> arguments)
+                    && arguments.contains(draw)) {
                 int other = arguments.getFirst() == draw ? arguments.getLast() : arguments.getFirst();
                 if (!((function == Entrywise.LESS || function == Entrywise.LESS_EQUAL)
                         && law.terms.get(other) instanceof Constant(double cut))) {
@@ -136,7 +142,9 @@ public final class EntryMoments {
         double[] values = new double[ends.length - 1], weights = new double[values.length];
         Arrays.setAll(values, i -> (ends[i] + ends[i + 1]) / 2);
         Arrays.setAll(weights, i -> ends[i + 1] - ends[i]);
-        return law.terms.get(draw) instanceof Draw(boolean normal) && !normal && rules.add(new Rule(draw, values, weights));
+        return law.terms.get(draw) instanceof Draw(boolean normal)
+                && !normal
+                && rules.add(new Rule(draw, values, weights));
     }
 
     /** In the logit, the ends of a uniform draw get as many points as its middle, and a pole there is no trouble. */

@@ -37,7 +37,8 @@ public record Gaussian() implements Invariant {
     }
 
     @Override
-    public Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
+    public Answers lazy(
+            Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
         return new GaussianAnswers(pad, gaussians, Gaussian::lazyAnswer);
     }
 

@@ -42,7 +42,8 @@ final class GaussianAnswers implements Invariant.Answers {
     public Coordinates times(Direction direction, Coordinates operand) {
         Known own = known(direction), opposite = known(direction.opposite());
         if (own.asked.append(operand, GrowingQr.NEGLIGIBLE)) {
-            Coordinates g = gaussians.apply(direction.rows()).times(direction.matrix().scale());
+            Coordinates g =
+                    gaussians.apply(direction.rows()).times(direction.matrix().scale());
             own.answers.add(rule.answer(own.asked.q().last(), g, opposite.asked.q(), opposite.answers));
         }
         Coordinates product = own.answers.times(own.asked.r().last());

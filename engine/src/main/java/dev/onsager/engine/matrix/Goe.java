@@ -33,12 +33,14 @@ public record Goe() implements Invariant {
     public DenseEntries entries(
             RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
         return matrix.given() != null
-                ? new SymmetricEntries(workers, 1, SymmetricMatrix.full(matrix.given().entries(), Triangle.UPPER))
+                ? new SymmetricEntries(
+                        workers, 1, SymmetricMatrix.full(matrix.given().entries(), Triangle.UPPER))
                 : SymmetricEntries.of(workers, matrix.scale(), streams.apply(0), matrix.rows(), memory);
     }
 
     @Override
-    public Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
+    public Answers lazy(
+            Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
         return new GaussianAnswers(pad, gaussians, Goe::lazyAnswer);
     }
 

@@ -56,7 +56,8 @@ public record Haar() implements Invariant {
     }
 
     @Override
-    public Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
+    public Answers lazy(
+            Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) {
         Rotation rotation = new Rotation(pad, GrowingQr.NEGLIGIBLE);
         int[] hiddenKnown = {0};
         return (direction, operand) -> rotation.product(direction, rotation.weights(direction, operand, () -> {

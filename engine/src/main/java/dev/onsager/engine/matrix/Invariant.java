@@ -23,7 +23,8 @@ public interface Invariant extends Ensemble {
      * @param gaussians gives a fresh standard Gaussian vector of a length
      * @param streams random numbers for anything else
      */
-    Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams);
+    Answers lazy(
+            Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams);
 
     /** Turns a real product into the comparison process's, and adds its Gaussian column to the coupling. */
     Coordinates coupledProduct(Coupling coupling, Coupling.Step step);

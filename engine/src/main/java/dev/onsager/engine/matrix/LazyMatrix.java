@@ -13,7 +13,9 @@ public record LazyMatrix(Invariant.Answers answers, Scratchpad pad, LongFunction
     public Products times(Direction direction, List<Column> columns, List<Coordinates> coordinates) {
         return new Products(
                 List.of(),
-                coordinates.stream().map(operand -> answers.times(direction, operand)).toList());
+                coordinates.stream()
+                        .map(operand -> answers.times(direction, operand))
+                        .toList());
     }
 
     @Override

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** A symmetric matrix, stored or generated, times a scale. */
 record SymmetricEntries(Workers workers, double scale, Symmetric held) implements Ensemble.DenseEntries {
     /** Independent entries from a source, which are stored if there is memory for them. */
-    static SymmetricEntries of(Workers workers, double scale, Source source, long size, @Nullable MemorySegment memory) {
+    static SymmetricEntries of(
+            Workers workers, double scale, Source source, long size, @Nullable MemorySegment memory) {
         WignerMatrix generated = new WignerMatrix(source, size);
         return new SymmetricEntries(workers, scale, memory == null ? generated : generated.store(workers, memory));
     }

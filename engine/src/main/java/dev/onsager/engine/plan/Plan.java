@@ -34,6 +34,7 @@ public final class Plan {
     private final Map<Long, Space> spaces = new LinkedHashMap<>();
     private final Map<Direction, List<Node>> products = new LinkedHashMap<>();
     private final Map<String, List<Node>> tracks = new LinkedHashMap<>();
+    private final Map<String, List<Operation.Track>> statistics = new LinkedHashMap<>();
     private final Map<List<Node>, List<Step>> formulas = new HashMap<>();
     private final Set<Node> operands = new HashSet<>();
     private final boolean forTrials;
@@ -58,6 +59,10 @@ public final class Plan {
             if (isWanted(node)) {
                 wanted.add(node);
                 wanted.addAll(coefficients(node));
+                wanted.addAll(
+                        !forTrials && node.operation() instanceof Operation.Track track
+                                ? track.witnesses()
+                                : List.of());
             }
         }
         nodes = Walk.ancestors(wanted, _ -> true);
@@ -78,7 +83,8 @@ public final class Plan {
     public Plan forPrediction() {
         Plan found = ofPrediction;
         if (found == null) {
-            found = forTrials && nodes.stream().anyMatch(node -> measured(node) != null) ? forPrediction(all) : this;
+            boolean differs = !statistics.isEmpty() || nodes.stream().anyMatch(node -> measured(node) != null);
+            found = forTrials && differs ? forPrediction(all) : this;
             ofPrediction = found;
         }
         return found;
@@ -99,7 +105,7 @@ public final class Plan {
         Set<String> ended = new HashSet<>();
         for (Node other : all) {
             boolean isLost = lost.contains(other) || other.inputs().stream().anyMatch(lost::contains);
-            String series = other.operation() instanceof Operation.Track track ? track.name() : null;
+            String series = other.operation() instanceof Operation.Track track ? track.title() : null;
             if (isLost || ended.contains(series)) {
                 lost.add(other);
                 Stream.ofNullable(series).forEach(ended::add);
@@ -150,6 +156,15 @@ public final class Plan {
     /** The values of each series. */
     public Map<String, List<Node>> tracks() {
         return tracks;
+    }
+
+    /** The steps of each correlation and distribution, by its title. */
+    public Map<String, List<Operation.Track>> statistics() {
+        return statistics;
+    }
+
+    public boolean hasCorrelations() {
+        return spaces().stream().anyMatch(space -> space.correlated > 0);
     }
 
     public Map<String, List<Node>> scalarTracks() {
@@ -279,6 +294,13 @@ public final class Plan {
                 space(node.length()).normalDraws += draw.law() == Law.NORMAL ? 1 : 0;
             }
             case Operation.Whole _ -> space(node.length()).separable = false;
+            case Operation.Track track
+            when track.isStatistic() -> {
+                statistics
+                        .computeIfAbsent(track.title(), _ -> new ArrayList<>())
+                        .add(track);
+                space(node.input(0).length()).correlated += track.kind() == Operation.Track.Kind.CORRELATION ? 1 : 0;
+            }
             case Operation.Track track ->
                 tracks.computeIfAbsent(track.name(), _ -> new ArrayList<>()).add(node.input(0));
             case Operation.Product product -> {

@@ -67,7 +67,10 @@ public final class Recall {
     /** Null if everything must be remembered. */
     public static @Nullable Recall of(Plan plan) {
         Dependence dependence = new Dependence();
-        if (plan.hasSaddles() || !plan.hasGaussianLimit() || !dependence.add(plan.nodes(), WIDEST)) {
+        if (plan.hasSaddles()
+                || !plan.hasGaussianLimit()
+                || plan.hasCorrelations()
+                || !dependence.add(plan.nodes(), WIDEST)) {
             return null;
         }
         Recall recall = new Recall(plan, dependence);

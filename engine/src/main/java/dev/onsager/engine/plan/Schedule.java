@@ -65,7 +65,9 @@ final class Schedule {
     static boolean endsPass(Node node) {
         return node.operation() instanceof Operation.Product
                 || node.operation() instanceof Operation.Saddle
-                || node.operation() instanceof Operation.Whole;
+                || node.operation() instanceof Operation.Whole
+                || (node.operation() instanceof Operation.Track track
+                        && track.kind() == Operation.Track.Kind.DISTRIBUTION);
     }
 
     /**

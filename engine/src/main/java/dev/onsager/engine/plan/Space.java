@@ -7,6 +7,10 @@ public final class Space {
     int mostOperands = 1, mostResults = 1;
     int mostLive;
     int mostLiveShared;
+
+    /** The vectors of correlations, which are kept to the end. */
+    int correlated;
+
     boolean separable = true;
     boolean solved;
 
@@ -44,7 +48,7 @@ public final class Space {
 
     /** The most vectors held across a pass, for a run with one process or two. */
     public int mostLive(int processes) {
-        return processes == 1 ? mostLive : mostLiveShared;
+        return correlated + (processes == 1 ? mostLive : mostLiveShared);
     }
 
     /** Whether every function of these vectors treats the entries one by one. */

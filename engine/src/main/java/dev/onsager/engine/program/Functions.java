@@ -143,6 +143,60 @@ public final class Functions {
     }
 
     /**
+     * {@return eˣ − 1}
+     *
+     * @param x a scalar or a vector
+     */
+    public static Expr expm1(Expr x) {
+        return apply(Entrywise.EXPM1, x);
+    }
+
+    /**
+     * {@return sinh x}
+     *
+     * @param x a scalar or a vector
+     */
+    public static Expr sinh(Expr x) {
+        return apply(Entrywise.SINH, x);
+    }
+
+    /**
+     * {@return cosh x}
+     *
+     * @param x a scalar or a vector
+     */
+    public static Expr cosh(Expr x) {
+        return apply(Entrywise.COSH, x);
+    }
+
+    /**
+     * {@return ln cosh x, which does not overflow}
+     *
+     * @param x a scalar or a vector
+     */
+    public static Expr logcosh(Expr x) {
+        return apply(Entrywise.LOGCOSH, x);
+    }
+
+    /**
+     * {@return arctan x}
+     *
+     * @param x a scalar or a vector
+     */
+    public static Expr arctan(Expr x) {
+        return apply(Entrywise.ARCTAN, x);
+    }
+
+    /**
+     * {@return arctanh x}
+     *
+     * @param x a scalar or a vector
+     */
+    public static Expr arctanh(Expr x) {
+        return apply(Entrywise.ARCTANH, x);
+    }
+
+    /**
      * {@return the larger of x and y}
      *
      * @param x a scalar or a vector

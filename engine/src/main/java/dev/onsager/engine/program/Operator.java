@@ -22,13 +22,17 @@ public final class Operator {
     }
 
     /** The form diag(left)·X·diag(right), which argmin takes. A missing factor is 1, and a diagonal may be a scalar. */
-    private record Form(@Nullable Expr left, @Nullable Direction matrix, @Nullable Expr right) {
+    private record Form(
+            @Nullable Expr left,
+            @Nullable Direction matrix,
+            @Nullable Expr right) {
         Form transpose() {
             return matrix == null ? this : new Form(right, matrix.opposite(), left);
         }
 
         /** Null for a product of two matrices. A diagonal operator has only a left factor. */
-        @Nullable Form times(Form other) {
+        @Nullable
+        Form times(Form other) {
             if (matrix == null) {
                 return new Form(product(left, other.left), other.matrix, other.right);
             }
@@ -130,11 +134,17 @@ public final class Operator {
     /** {@return the transpose} */
     public Operator transpose() {
         Direction plain = plain();
-if (plain != null) {
+        if (plain != null) {
             return of(graph, plain.opposite());
         }
         Action flipped = (f, transposed, correction) -> action.on(f, !transposed, correction);
-        return new Operator(graph, /* rows= */ columns, /* columns= */ rows, terms + 1, form == null ? null : form.transpose(), flipped);
+        return new Operator(
+                graph,
+                /* rows= */ columns,
+                /* columns= */ rows,
+                terms + 1,
+                form == null ? null : form.transpose(),
+                flipped);
     }
 
     /**
@@ -147,7 +157,13 @@ if (plain != null) {
             throw graph.mistake("a matrix can be scaled only by a scalar; for a product with a vector, use @");
         }
         Action scaled = (f, transposed, correction) -> factor.times(action.on(f, transposed, correction));
-        return new Operator(graph, rows, columns, terms + 1, form == null ? null : new Form(factor, null, null).times(form), scaled);
+        return new Operator(
+                graph,
+                rows,
+                columns,
+                terms + 1,
+                form == null ? null : new Form(factor, null, null).times(form),
+                scaled);
     }
 
     /**
@@ -184,14 +200,21 @@ if (plain != null) {
         }
         Action product = (f, transposed, correction) -> {
             if (correction != Correction.NONE) {
-                throw graph.mistake("debiased takes one goe, gaussian, wigner or iid matrix at a time, not a product of matrices. "
-   + Graph.INSTEAD_OF_DEBIASED);
+                throw graph.mistake(
+                        "debiased takes one goe, gaussian, wigner or iid matrix at a time, not a product of matrices. "
+                                + Graph.INSTEAD_OF_DEBIASED);
             }
             return transposed
                     ? right.action.on(action.on(f, true, Correction.NONE), true, Correction.NONE)
                     : action.on(right.action.on(f, false, Correction.NONE), false, Correction.NONE);
         };
-        return new Operator(graph, rows, right.columns, terms + right.terms, form == null || right.form == null ? null : form.times(right.form), product);
+        return new Operator(
+                graph,
+                rows,
+                right.columns,
+                terms + right.terms,
+                form == null || right.form == null ? null : form.times(right.form),
+                product);
     }
 
     /**
@@ -213,7 +236,7 @@ if (plain != null) {
      */
     public Fit argminWithIntercept(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
         Expr left = designForm().left;
- if (left != null && left.isVector()) {
+        if (left != null && left.isVector()) {
             throw graph.mistake("with an intercept, the rows cannot be scaled by diag; put their weights in the loss");
         }
         Node solution = argmin(loss, penalty, true);
@@ -224,7 +247,8 @@ if (plain != null) {
     /** Solves for w′ = right·w, on the matrix alone. */
     private Node argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty, boolean intercept) {
         Direction direction = Objects.requireNonNull(designForm().matrix);
-        Expr left = designForm().left, right = divisor(); UnaryOperator<Expr> ofRows = left == null ? loss : p -> loss.apply(p.times(left));
+        Expr left = designForm().left, right = divisor();
+        UnaryOperator<Expr> ofRows = left == null ? loss : p -> loss.apply(p.times(left));
         UnaryOperator<Expr> ofColumns = right == null ? penalty : w -> penalty.apply(w.over(right));
         Side rowSide = Calculus.formula(graph, "the loss", Functions.onNodes(graph, ofRows), rows, intercept);
         Side columnSide = Calculus.formula(graph, "the penalty", Functions.onNodes(graph, ofColumns), columns, false);
@@ -260,7 +284,10 @@ if (plain != null) {
     }
 
     private Form designForm() {
-        if (form == null || form.matrix == null || form.matrix.matrix().symmetric() || !form.matrix.matrix().hasGaussianLimit()) {
+        if (form == null
+                || form.matrix == null
+                || form.matrix.matrix().symmetric()
+                || !form.matrix.matrix().hasGaussianLimit()) {
             throw graph.mistake("argmin needs one matrix from gaussian(n, d) or iid(n, d, entries), or its transpose,"
                     + " which may have a diag on either side");
         }

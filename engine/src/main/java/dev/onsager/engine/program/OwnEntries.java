@@ -49,12 +49,15 @@ record OwnEntries(EntryLaw law, double variance) {
         List<EntryLaw.Term> terms = new ArrayList<>();
         Map<Node, Integer> places = new HashMap<>();
         for (Node node : Walk.ancestors(List.of(root), _ -> true)) {
-            List<Integer> inputs = node.inputs().stream().map(input -> Objects.requireNonNull(places.get(input))).toList();
+            List<Integer> inputs = node.inputs().stream()
+                    .map(input -> Objects.requireNonNull(places.get(input)))
+                    .toList();
             switch (node.operation()) {
                 case Operation.Constant(double value) -> terms.add(new EntryLaw.Constant(value));
                 case Operation.Spread _ -> terms.add(terms.get(inputs.getFirst()));
                 case Operation.Apply(Entrywise function) -> terms.add(new EntryLaw.Apply(function, inputs));
-                case Operation.Draw draw when node.id() >= start -> {
+                case Operation.Draw draw
+                when node.id() >= start -> {
                     terms.add(new EntryLaw.Draw(draw.law() == Law.NORMAL));
                     if (draw.law() == Law.BERNOULLI) {
                         terms.add(new EntryLaw.Constant(draw.probability()));

@@ -12,9 +12,11 @@ import dev.onsager.engine.matrix.Haar;
 import dev.onsager.engine.matrix.Iid;
 import dev.onsager.engine.matrix.RandomMatrix;
 import dev.onsager.engine.matrix.Wigner;
+import dev.onsager.kernels.Entrywise;
 import dev.onsager.kernels.Matrix;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -162,7 +164,8 @@ public final class ProgramBuilder {
      */
     public Operator haar(String name, long n, long m) {
         if (length(m) > length(n)) {
-            throw graph.mistake(m + " columns of length " + n + " cannot be orthonormal; for orthonormal rows, use the transpose of haar(" + m + ", " + n + ")");
+            throw graph.mistake(m + " columns of length " + n
+                    + " cannot be orthonormal; for orthonormal rows, use the transpose of haar(" + m + ", " + n + ")");
         }
         return matrix(name, n, m, new Haar(), 1.0 / n, null);
     }
@@ -254,6 +257,20 @@ public final class ProgramBuilder {
     }
 
     /**
+     * Draws a vector.
+     *
+     * @param n its length
+     * @param rate the mean, which is not negative: a scalar, or a vector with one for each entry
+     * @return independent Poisson counts
+     */
+    public Expr poisson(long n, Expr rate) {
+        if (rate.in(graph).operation() instanceof Operation.Constant(double value) && !(value >= 0)) {
+            throw graph.mistake("a rate cannot be negative, and this is " + value);
+        }
+        return Functions.apply(Entrywise.POISSON_QUANTILE, uniform(n), rate);
+    }
+
+    /**
      * Makes a constant vector.
      *
      * @param n its length
@@ -282,6 +299,48 @@ public final class ProgramBuilder {
      */
     public void track(String name, Expr value) {
         graph.track(name, value.in(graph));
+    }
+
+    /**
+     * Appends to one series for each entry of a list, named {@code name[0]}, {@code name[1]} and so on. A list of lists
+     * gives {@code name[0][0]}. The series are drawn in one chart.
+     *
+     * @param name the start of their names
+     * @param values each an {@link Expr}, or a list of this kind
+     */
+    public void track(String name, List<?> values) {
+        if (values.isEmpty()) {
+            throw graph.mistake("the list for track " + name + " is empty");
+        }
+        for (int i = 0; i < values.size(); i++) {
+            String entry = name + "[" + i + "]";
+            switch (values.get(i)) {
+                case Expr value -> track(entry, value);
+                case List<?> list -> track(entry, list);
+                case null, default -> throw graph.mistake("track " + entry + " is neither an Expr nor a list");
+            }
+        }
+    }
+
+    /**
+     * Appends a vector to a series, of which the mean of xₛ·xₜ is predicted and simulated for all s and t. A run holds
+     * all its vectors.
+     *
+     * @param name the series
+     * @param x as long as the series' others
+     */
+    public void correlation(String name, Expr x) {
+        graph.track(Operation.Track.Kind.CORRELATION, name, x.in(graph));
+    }
+
+    /**
+     * Appends the law of a vector's entries to a series. Its quantiles and atoms are predicted and simulated.
+     *
+     * @param name the series
+     * @param v as long as the series' others
+     */
+    public void distribution(String name, Expr v) {
+        graph.track(Operation.Track.Kind.DISTRIBUTION, name, v.in(graph));
     }
 
     Map<String, Double> finish() {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param couplingNoise about how much the prediction's own error adds to ‖X − Y‖, in quadrature
  * @param mismatch the comparison process of {@code Options.comparison}, if one was given
  * @param unrolled null unless a program with saddle updates is coupled
+ * @param statistics each correlation and distribution, under a title such as {@code correlation C}; null for none
  */
 public record Prediction(
         long particles,
@@ -22,7 +23,8 @@ public record Prediction(
         List<Response> responses,
         double couplingNoise,
         @Nullable Mismatch mismatch,
-        @Nullable Unrolled unrolled) {
+        @Nullable Unrolled unrolled,
+        @Nullable Map<String, PredictedStatistic> statistics) {
     /**
      * The first-order steps that stand for the saddle updates in the comparison process.
      *

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param storage how the matrices were held; null without trials
  * @param prediction the state evolution; null if the program has none
  * @param tracks each scalar series
+ * @param correlations each correlation
+ * @param distributions each distribution
  * @param coupling each vector series' distance from its comparison process
  * @param bounds the theorems' quantities, for a coupled run
  * @param notes sentences on what a reader should know, such as where a simulation leaves its prediction
@@ -25,6 +27,8 @@ public record Result(
         @Nullable Storage storage,
         @Nullable Prediction prediction,
         Map<String, Track> tracks,
+        Map<String, Correlation> correlations,
+        Map<String, Distribution> distributions,
         Map<String, CouplingError> coupling,
         @Nullable Bounds bounds,
         List<String> notes,

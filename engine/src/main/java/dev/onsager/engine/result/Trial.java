@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param squaredErrors ‖xₜ − yₜ‖² for each vector series; empty unless coupled
  * @param boundTerms what the bounds need of it; empty where they do not apply
  * @param squaredNorms for each vector series, ‖xₜ‖² for each step and then ‖Y‖²; null unless coupled
+ * @param statistics the numbers of each correlation and distribution, as in {@link PredictedStatistic}; null for none
  */
 public record Trial(
         int index,
         Map<String, double[]> scalars,
         Map<String, double[]> squaredErrors,
         double[] boundTerms,
-        @Nullable Map<String, double[]> squaredNorms) {}
+        @Nullable Map<String, double[]> squaredNorms,
+        @Nullable Map<String, double[]> statistics) {}

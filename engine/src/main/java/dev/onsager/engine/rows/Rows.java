@@ -7,6 +7,7 @@ import dev.onsager.kernels.MonotoneNewton;
 import dev.onsager.kernels.Panel;
 import dev.onsager.kernels.RowBlock;
 import dev.onsager.kernels.Source;
+import dev.onsager.kernels.Strip;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -96,6 +97,22 @@ public final class Rows {
 
     public Dot dot(Column x, Column y) {
         return reduce(new Dot(x, y));
+    }
+
+    /** Sees the entries of one block of rows. Blocks come in any order, and on several threads at once. */
+    @FunctionalInterface
+    public interface Visitor {
+        void visit(int worker, long first, Strip entries, int count);
+    }
+
+    public void visit(Column x, Visitor visitor) {
+        queue.add(new RowOperation() {
+            @Override
+            int run(Block block) {
+                visitor.visit(block.source.worker(), block.source.first(), block.strip(x), block.count);
+                return 0;
+            }
+        });
     }
 
     public Statistics statistics(Column x) {

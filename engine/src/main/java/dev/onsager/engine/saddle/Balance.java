@@ -49,7 +49,8 @@ final class Balance implements AutoCloseable {
 
     /** The squared length of a step or a point. */
     double squareOfStep(Column step) {
-        try (var weighted = new ColumnVariable(isEven() ? step.retain() : step.rows().apply(Entrywise.DIVIDE, step, squares.get()))) {
+        try (var weighted = new ColumnVariable(
+                isEven() ? step.retain() : step.rows().apply(Entrywise.DIVIDE, step, squares.get()))) {
             return SaddleSolver.dot(weighted.get(), step);
         }
     }

@@ -76,7 +76,7 @@ public final class Hessian {
         double largest = Double.MIN_NORMAL;
         for (long j = 0; j < size; j++) {
             largest = Math.max(largest, upper.get(j, j));
- upper.set(j, j, upper.get(j, j) + added.getAtIndex(ValueLayout.JAVA_DOUBLE, j));
+            upper.set(j, j, upper.get(j, j) + added.getAtIndex(ValueLayout.JAVA_DOUBLE, j));
         }
         for (double shift = LEAST_SHIFT; factor == null && shift < 1; shift *= 1000) {
             for (long j = 0; j < size; j++) {
@@ -92,10 +92,12 @@ public final class Hessian {
     }
 
     boolean isFactored() {
- return factor != null; }
+        return factor != null;
+    }
 
- /** The factored matrix's inverse times a vector. */ 
- Column solve(Column vector) { Matrix upper = Objects.requireNonNull(factor);
+    /** The factored matrix's inverse times a vector. */
+    Column solve(Column vector) {
+        Matrix upper = Objects.requireNonNull(factor);
         Column solution = vector.rows().allocate();
         Matrix side = Matrix.of(solution.entries().copyFrom(vector.entries()), upper.rows(), 1, upper.rows());
         Triangular.solve(workspace.workers(), upper, Triangle.UPPER, true, side);

@@ -50,7 +50,7 @@ final class NewtonCg {
     private final ColumnVariable fitted;
     private final ColumnVariable gradient = new ColumnVariable();
     private final Balance balance = new Balance();
- private double penaltyWeight = 1;
+    private double penaltyWeight = 1;
     private final ColumnVariable lossCurvature = new ColumnVariable(), penaltyCurvature = new ColumnVariable();
 
     /** The Newton step, and X times it. */
@@ -101,7 +101,9 @@ final class NewtonCg {
         }
     }
 
-    void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) { try (balance; gradient;
+    void solve(ColumnVariable u, ColumnVariable v, boolean quadratic) {
+        try (balance;
+                gradient;
                 lossCurvature;
                 penaltyCurvature;
                 step;
@@ -160,7 +162,8 @@ final class NewtonCg {
             conjugateGradients(quadratic ? target / 2 : forcing * size);
             double length = quadratic ? 1 : lineSearch(v.get());
             move(v, length);
-            settled = length * Math.sqrt(balance.squareOfStep(step.get())) <= LAST_STEP * Math.sqrt(balance.squareOfStep(v.get()));
+            settled = length * Math.sqrt(balance.squareOfStep(step.get()))
+                    <= LAST_STEP * Math.sqrt(balance.squareOfStep(v.get()));
         }
         throw Unsolvable.illPosed("did not converge in " + MAX_STEPS + " Newton steps");
     }
@@ -258,7 +261,10 @@ final class NewtonCg {
                 if (k == mostSteps) {
                     return false;
                 }
-                other.set(x.hessian == null || !x.hessian.isFactored() ? balance.apply(residual.get()) : x.hessian.solve(residual.get()));
+                other.set(
+                        x.hessian == null || !x.hessian.isFactored()
+                                ? balance.apply(residual.get())
+                                : x.hessian.solve(residual.get()));
                 double square = dot(residual.get(), other.get());
                 direction.set(
                         k == 0

@@ -71,7 +71,9 @@ public record Footprint(
                         < nanoseconds(plan, apart, processes, false);
         Storage wanted = requested == Storage.AUTO && lazyIsFaster ? Storage.LAZY : requested;
         if (wanted == Storage.AUTO) {
-            wanted = new Footprint(plan, apart, terms, processes, Storage.STORED, 0).bytes() <= limit || plan.matrices().stream().noneMatch(matrix -> matrix.ensemble().canStream())
+            wanted = new Footprint(plan, apart, terms, processes, Storage.STORED, 0).bytes() <= limit
+                            || plan.matrices().stream()
+                                    .noneMatch(matrix -> matrix.ensemble().canStream())
                     ? Storage.STORED
                     : Storage.STREAMED;
         }
@@ -83,7 +85,7 @@ public record Footprint(
         for (Storage other : mayBeLazy ? List.of(Storage.STREAMED, Storage.LAZY) : List.of(Storage.STREAMED)) {
             long bytes = new Footprint(plan, apart, terms, processes, other, 0).bytes();
             boolean allowed = plan.matrices().stream().allMatch(matrix -> objection(matrix, other) == null);
-   advice = allowed && bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
+            advice = allowed && bytes <= limit ? "a " + name(other) + " one needs " + MemoryPool.format(bytes) : advice;
         }
         throw new MemoryShortage(
                 "a trial with a " + name(least.storage) + " matrix needs " + MemoryPool.format(least.bytes())
@@ -168,7 +170,12 @@ public record Footprint(
             }
             if (direction.rows() == space.length()) {
                 generated += lazy ? compared : 0;
-                written += lazy ? 0 : compared + (direction.transposed() ? 0 : hiddenRows(direction.matrix()).count());
+                written += lazy
+                        ? 0
+                        : compared
+                                + (direction.transposed()
+                                        ? 0
+                                        : hiddenRows(direction.matrix()).count());
                 generated += lazy ? processes * products : 0;
                 written += lazy ? 0 : (processes - 1) * products;
             }
@@ -206,7 +213,9 @@ public record Footprint(
     HiddenRows hiddenRows(RandomMatrix matrix) {
         Direction transpose = new Direction(matrix, true);
         long own = plan.products(transpose).size();
-        long coupled = apart == null ? (processes - 1) * own : apart.products(transpose).size();
+        long coupled = apart == null
+                ? (processes - 1) * own
+                : apart.products(transpose).size();
         return HiddenRows.of(matrix, coupled + (isLazy(matrix) ? own : 0));
     }
 
@@ -241,7 +250,7 @@ public record Footprint(
         for (Direction direction : plan.products().keySet()) {
             double k = (double) (products(plan, direction) + (apart == null ? 0 : products(apart, direction)));
             RandomMatrix matrix = direction.matrix();
- if (lazy && matrix.isInvariant()) {
+            if (lazy && matrix.isInvariant()) {
                 // A coupling on a stored matrix keeps much of the lazy matrix's algebra.
                 time += k
                         * k

@@ -181,15 +181,19 @@ public final class Simulation implements Interpretation {
         Footprint footprint = setting.footprint();
         boolean lazy = footprint.isLazy(direction.matrix()), inSpan = footprint.needsCoordinates(direction);
         int first = plan.place(nodes.getFirst()), count = batch.size();
- HiddenRows hidden = footprint.hiddenRows(direction.matrix());
+        HiddenRows hidden = footprint.hiddenRows(direction.matrix());
         List<Column> columns =
                 lazy ? List.of() : batch.stream().map(f -> f[0].retain()).toList();
         try (var _ = pad.scope()) {
             List<Coordinates[]> f = inSpan ? span(direction.columns()).absorbOperands(batch) : hold(nodes, batch);
             f.forEach(operand -> operands(direction).add(operand[0]));
             // The method's operands and the coupling's new directions share one pass over the matrix.
-            List<Coordinates> vectors =
-                    new ArrayList<>(lazy ? f.stream().map(operand -> hidden.pad(direction, operand[0])).toList() : List.of());
+            List<Coordinates> vectors = new ArrayList<>(
+                    lazy
+                            ? f.stream()
+                                    .map(operand -> hidden.pad(direction, operand[0]))
+                                    .toList()
+                            : List.of());
             for (int i = 0; processes() == 2 && i < count; i++) {
                 vectors.add(coupling(direction).newDirection(f.get(i)[1]));
             }
@@ -202,7 +206,8 @@ public final class Simulation implements Interpretation {
                 OnsagerTerm term = onsagerTerm(direction, nodes.get(i), scalars);
                 Coordinates onsager = inSpan ? operands(direction.opposite()).times(term.dense(pad)) : pad.zeros(0);
                 if (lazy) {
-                    values[i][0] = results.realise(hidden.visible(direction, found.get(i)).minus(onsager));
+                    values[i][0] = results.realise(
+                            hidden.visible(direction, found.get(i)).minus(onsager));
                 } else {
                     Column product = products.ofColumns().get(i);
                     values[i][0] = inSpan ? subtract(product, onsager) : subtractHeld(product, direction, term);
@@ -342,18 +347,26 @@ public final class Simulation implements Interpretation {
             HiddenRows hidden = footprint.hiddenRows(matrix);
             IntFunction<RandomStream> own = owner -> streams.of(Purpose.ENTRIES, owner, matrix.index());
             if (footprint.isLazy(matrix) && matrix.ensemble() instanceof Invariant ensemble) {
-                return new LazyMatrix(ensemble.lazy(pad, hidden, length -> span(length).fresh(), own), pad, this::span);
+                return new LazyMatrix(
+                        ensemble.lazy(pad, hidden, length -> span(length).fresh(), own), pad, this::span);
             }
             MemorySegment memory = footprint.isStored(matrix)
                     ? workspace.allocate((long) (matrix.storedDoubles() * Double.BYTES))
                     : null;
-            DenseMatrix dense = new DenseMatrix(matrix.ensemble().entries(matrix, workspace.workers(), own, memory), this::span);
+            DenseMatrix dense =
+                    new DenseMatrix(matrix.ensemble().entries(matrix, workspace.workers(), own, memory), this::span);
             return hidden.count() == 0 ? dense : new CompletedMatrix(dense, hidden, pad);
         });
     }
 
     private Coupling coupling(Direction direction) {
-        return couplings.computeIfAbsent(direction, _ -> new Coupling(direction, span(direction.columns()), setting.footprint().hiddenRows(direction.matrix()), pad));
+        return couplings.computeIfAbsent(
+                direction,
+                _ -> new Coupling(
+                        direction,
+                        span(direction.columns()),
+                        setting.footprint().hiddenRows(direction.matrix()),
+                        pad));
     }
 
     private CoordinateList operands(Direction direction) {

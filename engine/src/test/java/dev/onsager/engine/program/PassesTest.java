@@ -182,7 +182,9 @@ class PassesTest {
         private final Gaussian gaussian = new Gaussian();
 
         @Override
-        public DenseEntries entries(RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, MemorySegment memory) { DenseEntries entries = gaussian.entries(matrix, workers, streams, memory);
+        public DenseEntries entries(
+                RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, MemorySegment memory) {
+            DenseEntries entries = gaussian.entries(matrix, workers, streams, memory);
             return new DenseEntries() {
                 @Override
                 public void multiply(boolean transposed, List<MemorySegment> x, List<MemorySegment> y) {
@@ -213,7 +215,13 @@ class PassesTest {
         }
 
         @Override
-        public Answers lazy(Scratchpad pad, HiddenRows hidden, LongFunction<Coordinates> gaussians, IntFunction<RandomStream> streams) { return gaussian.lazy(pad, hidden, gaussians, streams);}
+        public Answers lazy(
+                Scratchpad pad,
+                HiddenRows hidden,
+                LongFunction<Coordinates> gaussians,
+                IntFunction<RandomStream> streams) {
+            return gaussian.lazy(pad, hidden, gaussians, streams);
+        }
 
         @Override
         public Coordinates coupledProduct(Coupling coupling, Coupling.Step step) {

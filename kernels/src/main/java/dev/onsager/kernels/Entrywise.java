@@ -22,8 +22,7 @@ public enum Entrywise {
     /** x/y. */
     DIVIDE(2),
     /**
-     * xʸ, within 2 + 3|y ln x| ulp. Where x has up to 32 significant bits or y is whole, within 1 ulp, and so exact for
-     * 2³.
+     * xʸ, within 2 + 3|y ln x| ulp. Where y is whole, or x and y have up to 32 significant bits each, within 1 ulp, and so exact for 2³.
      */
     POWER(2),
     /** The remainder with the sign of y, as in Python. Not vectorised. */
@@ -97,6 +96,9 @@ public enum Entrywise {
      * times over, and a run of seconds takes minutes.
      */
     private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(() -> new Scratch(Arena.ofAuto()));
+
+    /** The largest error of the loop for powers, which is for a result near the end of the doubles' range. */
+    private static final long POWER_ULPS = 2 + 3 * 745;
 
     private final int arity;
 
@@ -246,17 +248,23 @@ public enum Entrywise {
 
     /**
      * The loop's exp(y ln x) gives 7.999… for 2³, which a floor or a comparison then turns into a wrong answer. A power
-     * that is exact has a short base or a whole exponent, so those entries are done again one by one.
+     * that is exact has a whole exponent, or a short base and a short exponent. Those entries are done again one by one,
+     * and so are those near a short number, such as 8 to the power 1/3.
      */
     private void redoPowers(Strip x, Strip y, Strip out, int bytes) {
         for (int i = 0; i < bytes / Double.BYTES; i++) {
             double base = x.get(i), exponent = y.get(i);
-            boolean mayBeExact = Long.numberOfTrailingZeros(Double.doubleToRawLongBits(base)) >= 53 - 32
-                    || exponent == Math.rint(exponent);
+            boolean mayBeExact = exponent == Math.rint(exponent)
+                    || (isNearShort(base, 0) && (isNearShort(exponent, 0) || isNearShort(out.get(i), POWER_ULPS)));
             if (mayBeExact || !(base >= MIN_NORMAL && base <= MAX_VALUE)) {
                 out.set(i, scalar(base, exponent, 0));
             }
         }
+    }
+
+    /** Whether a number is within some ulps of one with 32 significant bits. */
+    private static boolean isNearShort(double value, long ulps) {
+        return ((Double.doubleToRawLongBits(value) + ulps) & ((1L << (53 - 32)) - 1)) <= 2 * ulps;
     }
 
     private double scalar(double x, double y, double z) {

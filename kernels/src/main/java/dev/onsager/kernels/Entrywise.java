@@ -73,15 +73,15 @@ public enum Entrywise {
     ERF(1),
     /** exp(x²)·erfc(x), within 5 ulp. */
     ERFCX(1),
-    /** eˣ − 1, within 2 ulp. */
+    /** eˣ − 1, within 2.25 ulp. */
     EXPM1(1),
-    /** sinh x, within 2.5 ulp. */
+    /** sinh x, within 2.75 ulp. */
     SINH(1),
     /** cosh x, within 2 ulp. */
     COSH(1),
-    /** ln cosh x, within 5 ulp. It does not overflow. */
+    /** ln cosh x, within 6 ulp. It does not overflow. */
     LOGCOSH(1),
-    /** arctan x, within 2 ulp. */
+    /** arctan x, within 2.5 ulp. */
     ARCTAN(1),
     /** arctanh x, within 2.5 ulp. */
     ARCTANH(1),

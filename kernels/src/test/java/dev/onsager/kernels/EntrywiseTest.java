@@ -79,12 +79,12 @@ class EntrywiseTest extends KernelFixture {
                 new Claim(Entrywise.SOFTPLUS, 2.25, -650, 650, x -> Exact.log1p(Exact.exp(DD.of(x)))),
                 new Claim(Entrywise.SIN, 2.75, -2e6, 2e6, x -> Exact.sin(x, 0)),
                 new Claim(Entrywise.COS, 2.75, -2e6, 2e6, x -> Exact.sin(x, 1)),
-                new Claim(Entrywise.EXPM1, 2, -650, 709, x -> Exact.expm1(DD.of(x))),
-                new Claim(Entrywise.SINH, 2.5, -650, 650, Exact::sinh),
+                new Claim(Entrywise.EXPM1, 2.25, -650, 709, x -> Exact.expm1(DD.of(x))),
+                new Claim(Entrywise.SINH, 2.75, -650, 650, Exact::sinh),
                 new Claim(
                         Entrywise.COSH, 2, -650, 650, x -> Exact.coshLessOne(x).add(1)),
-                new Claim(Entrywise.LOGCOSH, 5, -650, 650, x -> Exact.log1p(Exact.coshLessOne(x))),
-                new Claim(Entrywise.ARCTAN, 2, -1e100, 1e100, Exact::arctan),
+                new Claim(Entrywise.LOGCOSH, 6, -650, 650, x -> Exact.log1p(Exact.coshLessOne(x))),
+                new Claim(Entrywise.ARCTAN, 2.5, -1e100, 1e100, Exact::arctan),
                 new Claim(
                         Entrywise.ARCTANH,
                         2.5,

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sets trials beside their prediction, and says what a reader should know about the two. */
@@ -144,8 +145,10 @@ final class Summary {
     private Track track(String name, @Nullable PredictedTrack predicted) {
         for (int t = 0; predicted != null && t < predicted.atFloor().length; t++) {
             if (predicted.atFloor()[t]) {
-                notes.add("From step " + (t + 1) + ", the predicted " + name
-                        + " is at the floor of the state evolution: read it as 0.");
+                boolean stays = IntStream.range(t, predicted.atFloor().length)
+                        .allMatch(step -> predicted.atFloor()[step]);
+                notes.add((stays ? "From step " + (t + 1) : "At step " + (t + 1) + ", and wherever else it is marked")
+                        + ", the predicted " + name + " is at the floor of the state evolution: read it as 0.");
                 break;
             }
         }

@@ -11,6 +11,7 @@ import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
+import dev.onsager.engine.result.Track;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
@@ -81,6 +82,25 @@ class DiagonalDesignTest {
         assertThat(result.track("residual").simulated()[0]).isCloseTo(0, within(1e-7));
         assertThat(Programs.mistake("argmin(diag(ones(9)) @ gaussian(9, 3), lambda p: p**2, intercept=True)"))
                 .hasMessageContaining("put their weights in the loss");
+    }
+
+    /** Least squares on 200 of 400 columns leaves 1 − 200/800 of the noise. */
+    @Test
+    void aColumnScaledByZeroFitsNothing() {
+        try (Onsager onsager = Onsager.open()) {
+            Track train =
+                    onsager.simulate(build("""
+                    X = gaussian(800, 400) @ diag(bernoulli(400, 0.5))
+                    y = normal(800)
+                    track("train", mean((X @ argmin(X, lambda p: (p - y)**2) - y)**2))
+                    w, c = argmin(0 * gaussian(800, 400), lambda p: (p - y - 2)**2, lambda w: w**2, intercept=True)
+                    track("train", c)
+                    """), Options.DEFAULT.withTrials(16)).track("train");
+            assertThat(train.predicted().values())
+                    .containsExactly(
+                            new double[] {0.75, 2}, within(5 * train.predicted().se()[0]));
+            assertThat(train.simulated()[0]).isCloseTo(0.75, within(5 * train.simulatedSe()[0]));
+        }
     }
 
     private static double overVariances(DoubleUnaryOperator function) {

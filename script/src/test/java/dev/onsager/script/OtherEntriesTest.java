@@ -10,6 +10,7 @@ import dev.onsager.engine.Onsager;
 import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.engine.program.Program;
+import dev.onsager.engine.result.PredictedTrack;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Track;
@@ -50,6 +51,21 @@ class OtherEntriesTest {
         assertThat(square.predicted().values()[0]).isCloseTo(variance, within(share * variance));
         assertThat(square.simulated()[0]).isCloseTo(variance, within(5 * square.simulatedSe()[0]));
         assertThat(square.simulatedSe()[0]).as("each trial has a new matrix").isPositive();
+    }
+
+    /** Student's t with 5 degrees of freedom, two Pareto laws, and a Cauchy law cut at 10. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            normal(k) / sqrt(sum(normal(k)**2 for i in range(5)) / 5); 1.6666666666666667
+            rademacher(k) * uniform(k)**(-1 / 2.5); 5
+            rademacher(k) * uniform(k)**(-1 / 3); 3
+            clip(normal(k) / normal(k), -10, 10); 11.774752
+            """)
+    void theErrorOfAnIntegratedVarianceIsStated(String law, double variance) {
+        PredictedTrack square =
+                Programs.predict(withEntries(law)).track("square").predicted();
+        assertThat(square.values()[0]).isCloseTo(variance, within(4 * square.se()[0]));
+        assertThat(square.se()[0]).isLessThan(variance / 100);
     }
 
     @Test

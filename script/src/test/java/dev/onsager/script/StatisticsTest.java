@@ -208,6 +208,33 @@ class StatisticsTest {
         assertThat(result.distributions().get("x").predicted(11)).isNull();
     }
 
+    /** Each has a sign or a size that the limit would take as fixed. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "distribution('S', poisson(n, 50 + 20 * n * mean(normal(n))**2))",
+                "distribution('S', 50 + uniform(n) + sign(mean(normal(n))))",
+                "u = normal(n)\nfor x in [u, normal(n), sign(mean(normal(n))) * u]: correlation('S', x)"
+            })
+    void soIsOneAmongLargeEntriesOrBetweenDistantSteps(String text) {
+        assertThat(Programs.predict(build("n = 100_000\n" + text)).notes())
+                .singleElement()
+                .asString()
+                .contains("S is withheld", "fluctuation");
+    }
+
+    @Test
+    void aHarmlessFluctuationWithholdsNothing() {
+        assertThat(Programs.predict(build("""
+                x = normal(10_000)
+                x -= mean(x)
+                distribution("sign", sign(x))
+                distribution("large", 1e6 * x)
+                correlation("C", 1e6 * x)
+                correlation("C", normal(10_000))
+                """)).notes()).isEmpty();
+    }
+
     @Test
     void aDistributionNeedsNoCopyOfItsVector() {
         try (Onsager small = Onsager.open(2, 1L << 30)) {

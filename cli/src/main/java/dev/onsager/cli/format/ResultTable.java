@@ -161,7 +161,7 @@ public final class ResultTable {
         if (tables.keySet().stream().anyMatch(this::isThinned)) {
             legend += "Some steps are left out: --all-steps, --json and --out give every one.\n";
         }
-        if (!result.correlations().isEmpty() || !result.distributions().isEmpty()) {
+        if (result.hasStatistics()) {
             legend += "Correlations and distributions show their last step: --json has all, and --out draws them.\n";
         } else if (tables.isEmpty() && outcome.failure() == null) {
             legend += "No scalar is tracked. A line such as track(\"norm\", mean(x**2)) gives one.\n";

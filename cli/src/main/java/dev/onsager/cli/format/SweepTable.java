@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep for the terminal: one row a point, with each track's last step. */
@@ -35,7 +36,12 @@ public final class SweepTable {
         String heading = program + ": " + Text.name(sweep.run()) + " at " + Text.count(all.size(), "point")
                 + (diverged == 0 ? "" : ", of which " + diverged + " diverged")
                 + ". The last step" + (all.size() > MOST_ROWS ? " of the first " + MOST_ROWS : "")
-                + " is shown; sweep.csv has everything.";
+                + " is shown; sweep.csv has every step."
+                + (all.stream()
+                                .flatMap(point -> Stream.ofNullable(point.result()))
+                                .anyMatch(Result::hasStatistics)
+                        ? " Only --json gives the correlations and distributions."
+                        : "");
         return Text.paragraph("", heading)
                 + new SweepTable(all.subList(0, Math.min(MOST_ROWS, all.size()))).render()
                 + notes(all);

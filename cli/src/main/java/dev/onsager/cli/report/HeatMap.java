@@ -79,7 +79,7 @@ record HeatMap(Side columns, Side rows, String label, double[][] values, Scale c
     }
 
     /** A larger matrix is thinned to this many rows and columns. */
-    private static final int MOST_STEPS = 100;
+    private static final int MOST_STEPS = 60;
 
     private static final int SHADES = 128;
     private static final int FAILED = -1;

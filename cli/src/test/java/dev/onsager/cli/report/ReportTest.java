@@ -105,7 +105,7 @@ class ReportTest {
         REPORT.write(folder, run(Map.of("mse", track(decay)), 300), null, new ZSample());
 
         assertThat(texts("track-mse")).contains("10⁻¹⁰", "300");
-        assertThat(page().text()).contains("Values of exactly 0 have no place", "One product in 3 is shown");
+        assertThat(page().text()).contains("Values of exactly 0 have no place", "One product in 5 is shown");
         assertThat(Files.size(folder.resolve("report.html"))).isLessThan(2_000_000);
     }
 

@@ -5,6 +5,8 @@ import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.graph.Walk;
 import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.plan.Plan;
+import dev.onsager.engine.result.Distribution;
+import dev.onsager.engine.statistic.Recorder;
 import dev.onsager.kernels.Entrywise;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,9 @@ final class Fluctuations {
     /** A move is amplified beyond this many times what independent entries would give. */
     private static final double AMPLIFIED = 5;
 
+    /** The smallest move takes a quantile near the edge of an atom across it, so this many may jump. */
+    private static final int JUMPING_LEVELS = 10;
+
     private final Plan plan;
     private final double[] values;
     private final double[] sizes;
@@ -60,7 +66,7 @@ final class Fluctuations {
     /** The probes that ran, and the population that they are compared with. */
     private List<Outcome> probes = List.of();
 
-    private double[] twin = {};
+    private @Nullable Outcome twin;
 
     /** The operand of a direction's product number {@code index}. */
     private record Orphan(Direction direction, int index) {}
@@ -108,7 +114,7 @@ final class Fluctuations {
                 .mapToObj(i -> new Probe(means, orphans.keySet(), i % 2 == 0 ? 1 : -1, i / 2));
         List<Outcome> outcomes =
                 runner.apply(Stream.concat(Stream.of(Probe.NONE), all).toList());
-        twin = outcomes.getFirst().scalars();
+        twin = outcomes.getFirst();
         probes = outcomes.subList(1, outcomes.size());
         orphans.forEach(this::markIfMagnified);
         for (Node node : plan.nodes()) {
@@ -120,23 +126,81 @@ final class Fluctuations {
         }
     }
 
-    /** What a scalar's error must allow for: the shift of its expectation, where that is no small part of it. */
-    double allowance(Node scalar) {
-        DoubleSummaryStatistics moves = moves(scalar);
-        return largest(moves) > MATERIAL * magnitude(scalar) ? MARGIN * Math.abs(moves.getAverage()) : 0;
+    /**
+     * How the probes moved one number.
+     *
+     * @param scale what a move is compared with: mostly the number's own size
+     * @param chance how far it would stray in one trial if the entries behind it were independent
+     */
+    private record Moves(DoubleSummaryStatistics moves, double scale, double chance) {
+        /** The shift of its expectation, where that is no small part of it. */
+        double allowance() {
+            return largest() > MATERIAL * scale ? MARGIN * Math.abs(moves.getAverage()) : 0;
+        }
+
+        /** A move is judged beside entries of order 1. */
+        boolean decide() {
+            return Math.abs(moves.getAverage()) > MATERIAL * Math.max(MATERIAL, scale)
+                    || largest() > Math.max(MATERIAL * Math.max(1, scale), AMPLIFIED * chance);
+        }
+
+        private double largest() {
+            return Math.max(0, Math.max(moves.getMax(), -moves.getMin()));
+        }
     }
 
-    /** Why a scalar has no prediction; null if it has one. A move is judged beside entries of order 1. */
+    /** What a scalar's error must allow for. */
+    double allowance(Node scalar) {
+        return moves(scalar).allowance();
+    }
+
+    /** Why a scalar has no prediction; null if it has one. */
     @Nullable
     String doubt(Node scalar) {
-        DoubleSummaryStatistics moves = moves(scalar);
-        double size = magnitude(scalar), shift = Math.abs(moves.getAverage());
-        boolean shifted = shift > MATERIAL * Math.max(MATERIAL, size);
-        boolean magnified = largest(moves) > Math.max(MATERIAL * Math.max(1, size), AMPLIFIED * size(scalar));
         Node source = sources[scalar.id()];
-        if (source == null || !(shifted || magnified)) {
+        return source != null && moves(scalar).decide() ? reason(source) : null;
+    }
+
+    /**
+     * Judges one step of a correlation or a distribution, and widens the errors of its numbers.
+     *
+     * @param series the track nodes of all its steps
+     * @return why that step has no prediction; null if it has one
+     */
+    @Nullable
+    String judge(List<Node> series, int step, double[] se) {
+        Operation.Track track = (Operation.Track) series.get(step).operation();
+        boolean pairs = track.kind() == Operation.Track.Kind.CORRELATION;
+        Node source = series.subList(pairs ? 0 : step, step + 1).stream()
+                .map(node -> sources[node.id()])
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (source == null || twin == null) {
             return null;
         }
+        double[] plain = twin.statistic(track);
+        int first = Recorder.size(track.kind(), step),
+                count = pairs ? step + 1 : Distribution.levels().length,
+                decided = 0;
+        double share = 1 / Math.sqrt((double) series.get(step).input(0).length());
+        for (int i = 0; i < count; i++) {
+            int place = first + i;
+            // Entries have the size of two root mean squares, or the spread of the quantiles.
+            double entries = pairs
+                    ? Math.sqrt(plain[Recorder.size(track.kind(), i + 1) - 1] * plain[first + step])
+                    : (plain[first + count - 1] - plain[first]) / 4;
+            Moves moves = new Moves(
+                    moves(outcome -> outcome.statistic(track)[place]),
+                    pairs ? Math.abs(plain[place]) : entries,
+                    share * entries);
+            se[place] = Math.hypot(se[place], moves.allowance());
+            decided += moves.decide() ? 1 : 0;
+        }
+        return decided > (pairs ? 0 : JUMPING_LEVELS) ? reason(source) : null;
+    }
+
+    private static String reason(Node source) {
         return source.place()
                 .describe((source.isVector() ? "the method's overlap with the operand of " : "") + source.describe()
                         + " is 0 in the limit of large n, and the program magnifies its fluctuation of order 1/√n."
@@ -144,15 +208,21 @@ final class Fluctuations {
     }
 
     /** Where the particles' noise decides a value, as in 1/mean, moves are set against the twin's value. */
-    private double magnitude(Node scalar) {
-        return probes.isEmpty() ? 0 : Math.min(Math.abs(values[scalar.id()]), Math.abs(twin[scalar.id()]));
+    private Moves moves(Node scalar) {
+        int id = scalar.id();
+        return twin == null || sources[id] == null
+                ? new Moves(new DoubleSummaryStatistics(), 0, 0)
+                : new Moves(
+                        moves(outcome -> outcome.scalars()[id]),
+                        Math.min(Math.abs(values[id]), Math.abs(twin.scalars()[id])),
+                        size(scalar));
     }
 
     /** A probe that leaves a function's domain, as by the root of a mean that is 0, says nothing. */
-    private DoubleSummaryStatistics moves(Node scalar) {
+    private DoubleSummaryStatistics moves(ToDoubleFunction<Outcome> number) {
+        double plain = number.applyAsDouble(Objects.requireNonNull(twin));
         return probes.stream()
-                .filter(_ -> sources[scalar.id()] != null)
-                .mapToDouble(probe -> probe.scalars()[scalar.id()] - twin[scalar.id()])
+                .mapToDouble(probe -> number.applyAsDouble(probe) - plain)
                 .filter(Double::isFinite)
                 .summaryStatistics();
     }
@@ -170,10 +240,6 @@ final class Fluctuations {
                 .findFirst()
                 .ifPresent(first -> sources[
                         (first.operation() instanceof Operation.Product ? first.input(0) : first).id()] = product);
-    }
-
-    private static double largest(DoubleSummaryStatistics moves) {
-        return Math.max(0, Math.max(moves.getMax(), -moves.getMin()));
     }
 
     private double size(Node node, List<Outcome> outcomes) {

@@ -48,7 +48,7 @@ final class History {
 
     History(
             Scratchpad pad,
-            Direction direction,
+            double gain,
             Particles operandSide,
             Particles resultSide,
             int privateCount,
@@ -57,7 +57,7 @@ final class History {
         this.operandSide = operandSide;
         this.resultSide = resultSide;
         this.privateCount = privateCount;
-        weight = direction.gain() / operandSide.count();
+        weight = gain / operandSide.count();
         operands = new CoordinateList(pad);
         gaussians = new CoordinateList(pad);
         gauges = new CoordinateList(pad);

@@ -19,7 +19,7 @@ import java.util.Objects;
  * @param observed the entries behind each mean, and in some populations those of the vectors that {@link Tails} watches
  * @param responses τ and σ for each saddle update
  * @param singular whether some Onsager term was fitted to products that are nearly dependent
- * @param statistics the numbers of each correlation and distribution; none in a probe
+ * @param statistics the numbers of each correlation and distribution
  */
 record Outcome(
         double[] scalars,
@@ -56,6 +56,10 @@ record Outcome(
 
     Entries entries(Node node) {
         return Objects.requireNonNull(observed.get(node));
+    }
+
+    double[] statistic(Operation.Track track) {
+        return Objects.requireNonNull(statistics.get(track.title()));
     }
 
     Evolution evolution(Direction direction) {

@@ -67,7 +67,7 @@ final class Population implements Interpretation {
         }
         History.Maker maker = (direction, mostProducts) -> new History(
                 pad,
-                direction,
+                setting.gain(direction),
                 side(direction.columns()),
                 side(direction.rows()),
                 setting.ridge() > 0 ? mostProducts : 0,
@@ -94,13 +94,7 @@ final class Population implements Interpretation {
                     rotation == null ? past.covariance(direction, found) : rotation.covariance(direction));
         }
         return new Outcome(
-                scalars,
-                entries,
-                evolution,
-                covariance,
-                responses,
-                past.wasSingular(),
-                setting.probe().sign() == 0 ? executor.statistics() : Map.of());
+                scalars, entries, evolution, covariance, responses, past.wasSingular(), executor.statistics());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.onsager.engine.evolution;
 
 import dev.onsager.engine.evolution.Fluctuations.Probe;
+import dev.onsager.engine.matrix.Direction;
 import dev.onsager.engine.result.Evolution;
 import dev.onsager.kernels.GrowingQr;
 import java.util.Map;
@@ -50,6 +51,12 @@ record Setting(
 
     Setting following(Map<String, Evolution> other) {
         return new Setting(sizing, number, particles, ridge, coarseness, probe, strict, other);
+    }
+
+    /** Populations err to either side of an uncertain variance, by as much as puts its effect into their standard error. */
+    double gain(Direction direction) {
+        double error = direction.matrix().ensemble().varianceError() * Math.sqrt(sizing.populations() - 1);
+        return direction.gain() * (number % 2 == 0 ? 1 + error : 1 - error);
     }
 
     boolean watches() {

@@ -8,7 +8,6 @@ import dev.onsager.engine.statistic.Recorder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,9 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
             Survey.Series best = steadied.se()[known] < plain.se()[known] / 2 ? steadied : plain;
             values[known] = best.values()[known];
             atFloor[known] = best.atFloor()[known];
-            se[known] = Math.hypot(Math.max(best.se()[known], atFloor[known] ? values[known] : 0), allowance(node));
+            se[known] = Math.hypot(
+                    Math.max(best.se()[known], atFloor[known] ? values[known] : 0),
+                    tails.allowance(node) + fluctuations.allowance(node));
             sizes[known] = fluctuations.size(node);
 
             doubt = doubt(node, Double.isFinite(values[known]) && !Double.isFinite(se[known]));
@@ -47,53 +48,36 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
                 doubt == null ? null : new PredictedTrack.Withheld(known + 1, steps, doubt));
     }
 
-    /** A correlation or a distribution is withheld from the first step at which one of its witnesses would be. */
-    PredictedStatistic statistic(List<Operation.Track> steps) {
-        Operation.Track first = steps.getFirst();
-        Function<Outcome, double[]> numbers =
-                outcome -> Objects.requireNonNull(outcome.statistics().get(first.title()));
-        Survey.Series plain = survey.estimate(numbers), steadied = ridged.estimate(numbers);
+    /** A correlation or a distribution, from the track nodes of its steps. */
+    PredictedStatistic statistic(List<Node> series) {
+        Operation.Track first = (Operation.Track) series.getFirst().operation();
+        Survey.Series plain = survey.estimate(outcome -> outcome.statistic(first));
+        Survey.Series steadied = ridged.estimate(outcome -> outcome.statistic(first));
         Survey.Series best =
                 Arrays.stream(steadied.se()).sum() < Arrays.stream(plain.se()).sum() / 2 ? steadied : plain;
+        double[] se = best.se().clone(), missing = new double[series.size()];
         int known = 0;
         String doubt = null;
-        for (; known < steps.size(); known++) {
-            boolean lacksError = !Arrays.stream(
-                            best.se(), Recorder.size(first.kind(), known), Recorder.size(first.kind(), known + 1))
-                    .allMatch(Double::isFinite);
-            doubt = steps.get(known).witnesses().stream()
-                    .map(witness -> doubt(witness, lacksError))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(null);
+        for (; known < series.size(); known++) {
+            Node witness =
+                    Objects.requireNonNull(((Operation.Track) series.get(known).operation()).witness());
+            int from = Recorder.size(first.kind(), known), to = Recorder.size(first.kind(), known + 1);
+            // By Cauchy and Schwarz, the rows that two mean squares may be missing bound what their product is missing.
+            missing[known] = tails.allowance(witness);
+            for (int s = 0; first.kind() == Operation.Track.Kind.CORRELATION && s <= known; s++) {
+                se[from + s] = Math.hypot(se[from + s], Math.sqrt(missing[s] * missing[known]));
+            }
+            doubt = doubt(witness, !Arrays.stream(se, from, to).allMatch(Double::isFinite));
+            doubt = doubt == null ? fluctuations.judge(series, known, se) : doubt;
             if (doubt != null) {
                 break;
             }
         }
-        double[] se = Arrays.copyOf(best.se(), Recorder.size(first.kind(), known));
-        if (first.kind() == Operation.Track.Kind.CORRELATION) {
-            addAllowances(steps.subList(0, known), se);
-        }
+        int size = Recorder.size(first.kind(), known);
         return new PredictedStatistic(
-                Arrays.copyOf(best.values(), se.length),
-                se,
-                doubt == null ? null : new PredictedTrack.Withheld(known + 1, steps.size(), doubt));
-    }
-
-    /** By Cauchy and Schwarz, the rows that two mean squares may be missing bound what their product is missing. */
-    private void addAllowances(List<Operation.Track> steps, double[] se) {
-        double[] ofSquares = steps.stream()
-                .mapToDouble(step -> allowance(step.witnesses().getFirst()))
-                .toArray();
-        for (int t = 0, next = 0; t < ofSquares.length; t++) {
-            for (int s = 0; s <= t; s++, next++) {
-                se[next] = Math.hypot(se[next], Math.sqrt(ofSquares[s] * ofSquares[t]));
-            }
-        }
-    }
-
-    private double allowance(Node scalar) {
-        return tails.allowance(scalar) + fluctuations.allowance(scalar);
+                Arrays.copyOf(best.values(), size),
+                Arrays.copyOf(se, size),
+                doubt == null ? null : new PredictedTrack.Withheld(known + 1, series.size(), doubt));
     }
 
     private @Nullable String doubt(Node node, boolean lacksError) {

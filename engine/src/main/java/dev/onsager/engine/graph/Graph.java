@@ -238,25 +238,14 @@ public final class Graph {
                     title + " may have up to " + MAX_STATISTICS + " steps; take every tenth, with if t % 10 == 0");
         }
         List<Node> inputs = closed(title, List.of(value));
-        List<Node> witnesses = witnesses(kind, value, series.isEmpty() ? value : series.getLast());
-        add(new Operation.Track(kind, name, series.size(), witnesses), inputs, 0);
-        series.add(value);
-    }
-
-    /** Quantiles need no moments, so those of a distribution are bounded. */
-    private List<Node> witnesses(Kind kind, Node value, Node before) {
-        return switch (kind) {
-            case TRACK -> List.of();
-            case CORRELATION -> List.of(meanOfProduct(value, value), meanOfProduct(value, before));
-            case DISTRIBUTION -> {
-                Node bounded = apply(Entrywise.TANH, value);
-                yield List.of(mean(bounded), meanOfProduct(bounded, bounded));
-            }
+        Node witness = switch (kind) {
+            case TRACK -> null;
+            case CORRELATION -> mean(apply(Entrywise.MULTIPLY, value, value));
+            // Quantiles need no moments, so this one is bounded.
+            case DISTRIBUTION -> mean(apply(Entrywise.TANH, value));
         };
-    }
-
-    private Node meanOfProduct(Node x, Node y) {
-        return mean(apply(Entrywise.MULTIPLY, x, y));
+        add(new Operation.Track(kind, name, series.size(), witness), inputs, 0);
+        series.add(value);
     }
 
     private Node wholePower(Node base, int exponent) {

@@ -56,9 +56,11 @@ public sealed interface Operation {
     /**
      * Appends its input to a series, at place {@code position}.
      *
-     * @param witnesses means of the input that only a prediction computes. Where they are withheld, so is a statistic
+     * @param witness for a statistic, a mean of the input that only a prediction computes. It shows what the particles
+     * must resolve, and where they do not, the statistic is withheld with it
      */
-    record Track(Kind kind, String name, int position, List<Node> witnesses) implements Operation {
+    record Track(
+            Kind kind, String name, int position, @Nullable Node witness) implements Operation {
         /** What is reported: the values themselves, or a statistic of vectors. */
         public enum Kind {
             TRACK,

@@ -50,6 +50,11 @@ public interface Ensemble {
         return 0;
     }
 
+    /** The share by which the variance may be off, where it was found by integration. */
+    default double varianceError() {
+        return 0;
+    }
+
     /** Whether an entry can be made without the others. */
     default boolean canStream() {
         return true;

@@ -74,8 +74,9 @@ public final class EntryLaw {
         this.terms = List.copyOf(terms);
     }
 
-    /** Endless entries, with a stream for each draw. */
-    Source source(IntFunction<RandomStream> streams) {
+    /** A source for each term that is a draw, from the stream with its place. */
+    @Nullable
+    Source[] draws(IntFunction<RandomStream> streams) {
         @Nullable Source[] draws = new Source[terms.size()];
         for (int i = 0; i < draws.length; i++) {
             if (terms.get(i) instanceof Draw(boolean normal)) {
@@ -83,6 +84,12 @@ public final class EntryLaw {
                 draws[i] = normal ? stream : stream::uniforms;
             }
         }
+        return draws;
+    }
+
+    /** Endless entries. */
+    Source source(IntFunction<RandomStream> streams) {
+        @Nullable Source[] draws = draws(streams);
         int[] all = IntStream.range(0, draws.length).toArray();
         // Each thread has a scratch of its own.
         Map<Scratch, Blocks> ofThreads = new ConcurrentHashMap<>();

@@ -4,6 +4,7 @@ import dev.onsager.engine.matrix.EntryLaw.Apply;
 import dev.onsager.engine.matrix.EntryLaw.Constant;
 import dev.onsager.engine.matrix.EntryLaw.Draw;
 import dev.onsager.kernels.Entrywise;
+import dev.onsager.kernels.RandomStream;
 import dev.onsager.kernels.Scratch;
 import dev.onsager.kernels.Source;
 import dev.onsager.kernels.Strip;
@@ -19,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the mean and the variance of an {@link EntryLaw}. Sums and products of independent parts follow from the parts,
  * so most laws come out exact. What remains is integrated over its draws by the midpoint rule, which converges
- * exponentially for a smooth function, and as 1/points at a jump.
+ * exponentially for a smooth function, and as 1/points at a jump. A function of many draws is sampled.
  */
 public final class EntryMoments {
     /** The most points of one integral, and the fewest. They are shared among its draws. */
     private static final double MOST_POINTS = 1 << 22, LEAST_POINTS = 1 << 12;
+
+    /** The fewest points of a grid for each draw, and the batches of a random sample. */
+    private static final int LEAST_EACH = 64, BATCHES = 16;
 
     /** More points cannot improve on this relative error. */
     private static final double ROUNDING = 1e-13;
@@ -34,8 +38,25 @@ public final class EntryMoments {
     /** The check on a rule has half its points and this share of its reach, so that a heavy tail shows as an error. */
     private static final double SHORTER = 0.9;
 
-    /** The error bounds those of the mean and the mean square, as a share of the root mean square and its square. */
-    public record Moments(double mean, double meanSquare, double error) {}
+    /** The mean and the mean square, with the error of each. */
+    public record Moments(double mean, double meanSquare, double meanError, double squareError) {
+        Moments times(Moments y) {
+            return new Moments(
+                    mean * y.mean,
+                    meanSquare * y.meanSquare,
+                    Math.abs(mean) * y.meanError + (Math.abs(y.mean) + y.meanError) * meanError,
+                    meanSquare * y.squareError + y.meanSquare * squareError);
+        }
+
+        Moments plus(double sign, Moments y) {
+            Moments cross = times(y);
+            return new Moments(
+                    mean + sign * y.mean,
+                    meanSquare + y.meanSquare + 2 * sign * cross.mean,
+                    meanError + y.meanError,
+                    squareError + y.squareError + 2 * cross.meanError);
+        }
+    }
 
     /** The values and weights of a rule for one draw. */
     private record Rule(int place, double[] values, double[] weights) {}
@@ -66,62 +87,78 @@ public final class EntryMoments {
 
     private Moments of(int place) {
         return switch (law.terms.get(place)) {
-            case Constant(double value) -> new Moments(value, value * value, 0);
-            case Draw(boolean normal) -> normal ? new Moments(0, 1, 0) : new Moments(0.5, 1.0 / 3, 0);
+            case Constant(double value) -> new Moments(value, value * value, 0, 0);
+            case Draw(boolean normal) -> new Moments(normal ? 0 : 0.5, normal ? 1 : 1.0 / 3, 0, 0);
             case Apply(Entrywise function, List<Integer> arguments)
-            when splits(function, arguments) -> combine(function, of(arguments.getFirst()), of(arguments.getLast()));
-            case Apply _ -> integrate(place);
+            when areIndependent(arguments) ->
+                switch (function) {
+                    case ADD, SUBTRACT -> of(arguments.getFirst()).plus(function.at(0, 1), of(arguments.getLast()));
+                    case MULTIPLY -> of(arguments.getFirst()).times(of(arguments.getLast()));
+                    case DIVIDE -> of(arguments.getFirst()).times(integrate(arguments.getLast(), true));
+                    default -> integrate(place, false);
+                };
+            case Apply _ -> integrate(place, false);
         };
     }
 
-    private boolean splits(Entrywise function, List<Integer> arguments) {
+    private boolean areIndependent(List<Integer> arguments) {
         BitSet shared = (BitSet) parts.get(arguments.getFirst()).clone();
         shared.and(parts.get(arguments.getLast()));
         shared.andNot(constants);
-        return switch (function) {
-            case ADD, SUBTRACT, MULTIPLY -> shared.isEmpty();
-            case DIVIDE -> constants.get(arguments.getLast());
-            default -> false;
-        };
+        return shared.isEmpty();
     }
 
-    private static Moments combine(Entrywise function, Moments x, Moments y) {
-        double mean = function.at(x.mean, y.mean);
-        if (function == Entrywise.MULTIPLY || function == Entrywise.DIVIDE) {
-            return new Moments(mean, function.at(x.meanSquare, y.meanSquare), x.error + y.error);
-        }
-        double square = x.meanSquare + y.meanSquare + 2 * x.mean * function.at(0, y.mean);
-        // The parts may cancel, which leaves their errors as a larger share.
-        double size = Math.sqrt(x.meanSquare) + Math.sqrt(y.meanSquare);
-        double error = x.error * Math.sqrt(x.meanSquare) + y.error * Math.sqrt(y.meanSquare);
-        return new Moments(mean, square, error == 0 ? 0 : 2 * error * size / square);
-    }
-
-    private Moments integrate(int place) {
+    /** The moments of a term, or of its inverse. */
+    private Moments integrate(int place, boolean inverse) {
         int[] body = parts.get(place).stream().toArray();
-        int[] draws = Arrays.stream(body)
-                .filter(i -> law.terms.get(i) instanceof Draw)
-                .toArray();
         List<Rule> exact = new ArrayList<>();
-        int[] continuous = Arrays.stream(draws)
-                .filter(draw -> !addIfStepwise(draw, body, exact))
+        int[] continuous = Arrays.stream(body)
+                .filter(term -> law.terms.get(term) instanceof Draw && !addIfStepwise(term, body, exact))
                 .toArray();
         double cells = exact.stream().mapToDouble(rule -> rule.values.length).reduce(1, (a, b) -> a * b);
-        for (double points = LEAST_POINTS; ; points *= 32) {
-            int each = 2 * (int) (Math.pow(points / cells, 1.0 / Math.max(1, continuous.length)) / 2);
-            if (each >= 4 || (continuous.length == 0 && cells <= points)) {
-                Moments fine = sum(body, exact, continuous, each, 1),
-                        check = sum(body, exact, continuous, each / 2, SHORTER);
-                double error = Math.max(
-                        Math.abs(fine.mean - check.mean) / Math.sqrt(fine.meanSquare),
-                        Math.abs(fine.meanSquare - check.meanSquare) / fine.meanSquare);
-                if (error <= ROUNDING || points >= MOST_POINTS) {
-                    return new Moments(fine.mean, fine.meanSquare, fine.meanSquare == 0 ? 0 : error);
+        Moments best = new Moments(0, 1, 0, Double.POSITIVE_INFINITY);
+        for (double points = LEAST_POINTS; points <= MOST_POINTS; points *= 32) {
+            int each = 4 * (int) (Math.pow(points / cells, 1.0 / Math.max(1, continuous.length)) / 4);
+            if (each >= LEAST_EACH) {
+                Moments fine = onGrid(body, inverse, exact, continuous, each, 1);
+                Moments check = onGrid(body, inverse, exact, continuous, each / 2, SHORTER);
+                best = new Moments(
+                        fine.mean,
+                        fine.meanSquare,
+                        Math.abs(fine.mean - check.mean),
+                        Math.abs(fine.meanSquare - check.meanSquare));
+                if (best.squareError <= ROUNDING * best.meanSquare
+                        && best.meanError <= ROUNDING * Math.sqrt(best.meanSquare)) {
+                    return best;
                 }
-            } else if (points >= MOST_POINTS) {
-                return new Moments(0, 1, Double.POSITIVE_INFINITY);
             }
         }
+        if (continuous.length == 1 && Double.isFinite(best.squareError)) {
+            return best;
+        }
+        Moments sampled = sample(body, inverse);
+        return sampled.squareError / sampled.meanSquare < best.squareError / best.meanSquare ? sampled : best;
+    }
+
+    /** With several draws, random points can do better than a grid. The errors are standard errors over batches. */
+    private Moments sample(int[] body, boolean inverse) {
+        double[] means = new double[BATCHES], squares = new double[BATCHES];
+        double[] weights = new double[EntryLaw.BLOCK];
+        long points = (long) MOST_POINTS / BATCHES;
+        for (int batch = 0; batch < BATCHES; batch++) {
+            int trial = batch;
+            Moments found = sum(body, inverse, law.draws(draw -> new RandomStream(0, trial, draw)), weights, points);
+            means[batch] = found.mean / (double) points;
+            squares[batch] = found.meanSquare / (double) points;
+        }
+        double mean = Arrays.stream(means).sum() / BATCHES,
+                square = Arrays.stream(squares).sum() / BATCHES;
+        return new Moments(mean, square, standardError(means, mean), standardError(squares, square));
+    }
+
+    private static double standardError(double[] batches, double mean) {
+        return Math.sqrt(
+                Arrays.stream(batches).map(x -> (x - mean) * (x - mean)).sum() / BATCHES / (BATCHES - 1));
     }
 
     /** A uniform draw that is only compared with constants, as a Bernoulli draw is, needs one point between each two. */
@@ -160,7 +197,7 @@ public final class EntryMoments {
         return new Rule(draw, values, weights);
     }
 
-    private Moments sum(int[] body, List<Rule> exact, int[] continuous, int each, double share) {
+    private Moments onGrid(int[] body, boolean inverse, List<Rule> exact, int[] continuous, int each, double share) {
         List<Rule> rules = new ArrayList<>(exact);
         Arrays.stream(continuous).forEach(draw -> rules.add(midpoints(draw, each, share)));
         @Nullable Source[] sources = new Source[law.terms.size()];
@@ -177,6 +214,11 @@ public final class EntryMoments {
             };
             points *= rule.values.length;
         }
+        return sum(body, inverse, sources, weights, points);
+    }
+
+    /** A block's weights start at 1, and its sources may change them. */
+    private Moments sum(int[] body, boolean inverse, @Nullable Source[] sources, double[] weights, long points) {
         EntryLaw.Blocks blocks = law.new Blocks();
         Scratch scratch = new Scratch(Arena.ofAuto());
         double mean = 0, square = 0;
@@ -186,12 +228,13 @@ public final class EntryMoments {
             Strip values = blocks.evaluate(body, sources, scratch, first, count);
             double blockMean = 0, blockSquare = 0;
             for (int i = 0; i < count; i++) {
-                blockMean += weights[i] * values.get(i);
-                blockSquare += weights[i] * values.get(i) * values.get(i);
+                double value = inverse ? 1 / values.get(i) : values.get(i);
+                blockMean += weights[i] * value;
+                blockSquare += weights[i] * value * value;
             }
             mean += blockMean;
             square += blockSquare;
         }
-        return new Moments(mean, square, 0);
+        return new Moments(mean, square, 0, 0);
     }
 }

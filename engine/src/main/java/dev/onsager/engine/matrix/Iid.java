@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Rectangular matrices with independent entries of any law. */
-public record Iid(EntryLaw law) implements Ensemble {
+public record Iid(EntryLaw law, double varianceError) implements Ensemble {
     @Override
     public boolean symmetric() {
         return false;

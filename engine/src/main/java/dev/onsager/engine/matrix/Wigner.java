@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Symmetric matrices with independent entries of any law, and twice the variance on the diagonal. */
-public record Wigner(EntryLaw law) implements Ensemble {
+public record Wigner(EntryLaw law, double varianceError) implements Ensemble {
     @Override
     public boolean symmetric() {
         return true;

@@ -59,10 +59,9 @@ public final class Plan {
             if (isWanted(node)) {
                 wanted.add(node);
                 wanted.addAll(coefficients(node));
-                wanted.addAll(
-                        !forTrials && node.operation() instanceof Operation.Track track
-                                ? track.witnesses()
-                                : List.of());
+                if (!forTrials && node.operation() instanceof Operation.Track track && track.witness() != null) {
+                    wanted.add(track.witness());
+                }
             }
         }
         nodes = Walk.ancestors(wanted, _ -> true);

@@ -16,6 +16,12 @@ public final class Operator {
     /** The most matrices and operations in one combination. */
     public static final int MAX_TERMS = 1000;
 
+    /**
+     * In argmin, a column scaled by 0 is scaled by the first of these instead, so that the penalty still sets its weight.
+     * The second keeps that weight from fitting the data where there is no penalty. Both are far below rounding.
+     */
+    private static final double NO_SCALE = 1e-50, FAINT_RIDGE = 1e-30;
+
     @FunctionalInterface
     private interface Action {
         Expr on(Expr operand, boolean transposed, Correction correction);
@@ -235,21 +241,26 @@ public final class Operator {
      * @param penalty a function of w
      */
     public Fit argminWithIntercept(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty) {
-        Expr left = designForm().left;
-        if (left != null && left.isVector()) {
+        if (designForm().left != null) {
             throw graph.mistake("with an intercept, the rows cannot be scaled by diag; put their weights in the loss");
         }
         Node solution = argmin(loss, penalty, true);
-        Expr intercept = new Expr(graph, graph.intercept(solution));
-        return new Fit(unscaled(solution), left == null ? intercept : left.times(intercept));
+        return new Fit(unscaled(solution), new Expr(graph, graph.intercept(solution)));
     }
 
     /** Solves for w′ = right·w, on the matrix alone. */
     private Node argmin(UnaryOperator<Expr> loss, UnaryOperator<Expr> penalty, boolean intercept) {
-        Direction direction = Objects.requireNonNull(designForm().matrix);
-        Expr left = designForm().left, right = divisor();
+        Form design = designForm();
+        Direction direction = Objects.requireNonNull(design.matrix);
+        Expr left = design.left, right = design.right;
         UnaryOperator<Expr> ofRows = left == null ? loss : p -> loss.apply(p.times(left));
-        UnaryOperator<Expr> ofColumns = right == null ? penalty : w -> penalty.apply(w.over(right));
+        UnaryOperator<Expr> ofColumns = right == null
+                ? penalty
+                : scaled -> {
+                    Expr w = scaled.over(right.plus(NO_SCALE));
+                    Expr isAbsent = Functions.exp(Functions.abs(right).times(-1 / NO_SCALE));
+                    return penalty.apply(w).plus(isAbsent.times(FAINT_RIDGE).times(w.times(w)));
+                };
         Side rowSide = Calculus.formula(graph, "the loss", Functions.onNodes(graph, ofRows), rows, intercept);
         Side columnSide = Calculus.formula(graph, "the penalty", Functions.onNodes(graph, ofColumns), columns, false);
         return graph.saddle(direction, rowSide, columnSide);
@@ -273,16 +284,11 @@ public final class Operator {
     }
 
     private Expr unscaled(Node solution) {
-        Expr right = divisor(), scaled = new Expr(graph, solution);
-        return right == null ? scaled : scaled.over(right);
+        Expr right = designForm().right, scaled = new Expr(graph, solution);
+        return right == null ? scaled : scaled.over(right.plus(NO_SCALE));
     }
 
-    /** A column scaled by 0 is scaled by far less than rounding instead, so that the penalty still sets its weight. */
-    private @Nullable Expr divisor() {
-        Expr right = designForm().right;
-        return right == null ? null : right.plus(1e-50);
-    }
-
+    /** With any scalar factor on the right, where an intercept is not scaled with it. */
     private Form designForm() {
         if (form == null
                 || form.matrix == null
@@ -291,7 +297,9 @@ public final class Operator {
             throw graph.mistake("argmin needs one matrix from gaussian(n, d) or iid(n, d, entries), or its transpose,"
                     + " which may have a diag on either side");
         }
-        return form;
+        return form.left == null || form.left.isVector()
+                ? form
+                : new Form(null, form.matrix, Form.product(form.left, form.right));
     }
 
     /** The direction, if this is one matrix and nothing else. */

@@ -16,12 +16,12 @@ import java.util.Objects;
 import java.util.function.LongFunction;
 
 /** Turns a caller's function into the law of a matrix's entries, and checks that law. */
-record OwnEntries(EntryLaw law, double variance) {
+record OwnEntries(EntryLaw law, double variance, double varianceError) {
     /** The most operations in the function. */
     private static final int MAX_TERMS = 200;
 
-    /** The prediction needs the variance to this share, which is about its own precision. */
-    private static final double PRECISION = 1e-4;
+    /** A variance that is uncertain by more than this share may well be infinite. */
+    private static final double PRECISION = 1e-2;
 
     /** A mean μ adds a spike of μ√n, which for this share of the entries' size is nothing at any n that can be run. */
     private static final double NO_MEAN = 1e-8;
@@ -34,15 +34,19 @@ record OwnEntries(EntryLaw law, double variance) {
         }
         EntryLaw law = new EntryLaw(terms(graph, root, start));
         EntryMoments.Moments moments = EntryMoments.of(law);
-        if (!Double.isFinite(moments.meanSquare()) || !(moments.error() <= PRECISION)) {
-            throw graph.mistake("the variance of these entries is infinite or undefined, or too hard to integrate;"
-                    + " bound them with clip, or write them as sums and products of functions of one draw each");
+        if (!Double.isFinite(moments.meanSquare()) || !(moments.squareError() <= PRECISION * moments.meanSquare())) {
+            throw graph.mistake(
+                    "the variance of these entries is infinite or undefined, or their tails are too heavy to find it;"
+                            + " bound them with clip");
         }
-        if (Math.abs(moments.mean()) > (NO_MEAN + 2 * moments.error()) * Math.sqrt(moments.meanSquare())) {
+        if (Math.abs(moments.mean()) > NO_MEAN * Math.sqrt(moments.meanSquare()) + 5 * moments.meanError()) {
             throw graph.mistake("these entries have the mean " + (float) moments.mean()
                     + ", which would add a spike that grows with the size; subtract it, and add any spike with outer");
         }
-        return new OwnEntries(law, moments.meanSquare());
+        return new OwnEntries(
+                law,
+                moments.meanSquare(),
+                moments.meanSquare() == 0 ? 0 : moments.squareError() / moments.meanSquare());
     }
 
     private static List<EntryLaw.Term> terms(Graph graph, Node root, int start) {

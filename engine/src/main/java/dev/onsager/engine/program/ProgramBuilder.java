@@ -182,7 +182,7 @@ public final class ProgramBuilder {
      */
     public Operator wigner(String name, long n, LongFunction<Expr> entries) {
         OwnEntries own = OwnEntries.of(graph, entries, length(n));
-        return matrix(name, n, n, new Wigner(own.law()), own.variance() / n, null);
+        return matrix(name, n, n, new Wigner(own.law(), own.varianceError()), own.variance() / n, null);
     }
 
     /**
@@ -197,7 +197,7 @@ public final class ProgramBuilder {
      */
     public Operator iid(String name, long n, long d, LongFunction<Expr> entries) {
         OwnEntries own = OwnEntries.of(graph, entries, length(d));
-        return matrix(name, length(n), d, new Iid(own.law()), own.variance() / d, null);
+        return matrix(name, length(n), d, new Iid(own.law(), own.varianceError()), own.variance() / d, null);
     }
 
     /**

@@ -54,4 +54,9 @@ public record Result(
         }
         return track;
     }
+
+    /** {@return whether it has a correlation or a distribution} */
+    public boolean hasStatistics() {
+        return !correlations.isEmpty() || !distributions.isEmpty();
+    }
 }

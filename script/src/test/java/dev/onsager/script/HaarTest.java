@@ -103,6 +103,18 @@ class HaarTest {
         }
     }
 
+    /** It is made in panels, of which the later ones take two rounds. Rounding in sums of n terms is about √n·ε, and 30 is LAPACK's allowance. */
+    @ParameterizedTest
+    @CsvSource({"700, 700", "900, 401"})
+    void aLargeStoredMatrixHasOrthonormalColumns(int n, int m) {
+        Program program = build("Q = haar(%d, %d)\nx = normal(%d)\ntrack('error', sqrt(mean((Q.T @ (Q @ x) - x)**2)))"
+                .formatted(n, m, m));
+        assertThat(ENGINE.simulate(program, Options.DEFAULT.withStorage(Storage.STORED))
+                        .track("error")
+                        .simulated()[0])
+                .isLessThan(30 * Math.sqrt(n) * Math.ulp(1.0));
+    }
+
     /** The outlier solves G(z) = 1/snr, where G(z) = arctanh(1/z) (Benaych-Georges and Nadakuditi, 2011). */
     @Test
     void powerIterationFindsTheOutlier() {

@@ -1,6 +1,7 @@
 package dev.onsager.engine.matrix;
 
 import dev.onsager.kernels.Coordinates;
+import dev.onsager.kernels.Gemm;
 import dev.onsager.kernels.GramSchmidt;
 import dev.onsager.kernels.GrowingQr;
 import dev.onsager.kernels.Matrix;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The first columns of a uniformly random orthogonal matrix O. {@link HiddenRows} stands for the other columns. */
 public record Haar() implements Invariant {
+    /** The columns that are orthogonalised together. Their projection on all earlier ones is then a matrix product. */
+    private static final int PANEL = 192;
+
     @Override
     public boolean symmetric() {
         return false;
@@ -27,10 +31,10 @@ public record Haar() implements Invariant {
         return Limit.HAAR;
     }
 
-    /** Q, and the R that is found with it. */
+    /** Q, and one panel of R. */
     @Override
     public double storedDoubles(double rows, double columns) {
-        return (rows + columns) * columns;
+        return (rows + Math.min(columns, PANEL)) * columns;
     }
 
     @Override
@@ -51,7 +55,22 @@ public record Haar() implements Invariant {
         MemorySegment entries = Objects.requireNonNull(memory).asSlice(0, n * m * Double.BYTES);
         streams.apply(0).normals(workers, entries);
         Matrix q = Matrix.of(entries, n, m, n);
-        GramSchmidt.qr(workers, q, Matrix.of(memory.asSlice(entries.byteSize()), m, m, m));
+        Matrix r = Matrix.of(memory.asSlice(entries.byteSize()), m, Math.min(m, PANEL), m);
+        for (long done = 0; done < m; done += PANEL) {
+            long width = Math.min(PANEL, m - done);
+            Matrix earlier = q.block(0, 0, n, done),
+                    panel = q.block(0, done, n, width),
+                    along = r.block(0, 0, done, width);
+            // One projection loses no accuracy while most of each column is new, as it is in the first half of the
+            // space.
+            for (int rounds = done == 0 || 2 * (done + width) <= n ? 1 : 2; rounds > 0; rounds--) {
+                if (done > 0) {
+                    Gemm.multiply(workers, 1, earlier, true, panel, false, 0, along);
+                    Gemm.multiply(workers, -1, earlier, false, along, false, 1, panel);
+                }
+                GramSchmidt.qr(workers, panel, r.block(done, 0, width, width));
+            }
+        }
         return new RectangularEntries(workers, 1, q, false);
     }
 

@@ -82,6 +82,9 @@ final class Trials {
         Plan apart = comparison == null || prediction == null ? null : comparison.plan(prediction);
         Map<String, Evolution> followed =
                 comparison == null || prediction == null ? null : comparison.evolution(prediction);
+        if (followed != null && !followed.values().stream().allMatch(Evolution::hasSigma)) {
+            throw new IllegalArgumentException("coupled trials need all of Σ; make their prediction with Run.COUPLE");
+        }
         Footprint exact = apart == null ? footprint : footprint(apart, storage());
         FirstOrderForm form = comparison == null ? null : comparison.form;
         Simulation.Setting setting = new Simulation.Setting(

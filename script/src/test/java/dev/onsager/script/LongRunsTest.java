@@ -13,6 +13,7 @@ import dev.onsager.engine.Options;
 import dev.onsager.engine.Run;
 import dev.onsager.engine.program.Program;
 import dev.onsager.engine.result.PredictedTrack;
+import dev.onsager.engine.result.Prediction;
 import dev.onsager.engine.result.Result;
 import dev.onsager.engine.result.Storage;
 import dev.onsager.engine.result.Track;
@@ -185,5 +186,15 @@ class LongRunsTest {
                 .track("mse")
                 .predicted();
         assertThat(mse.se()[59]).isLessThan(2 * mse.values()[59]).isLessThan(mse.se()[39]);
+    }
+
+    @Test
+    void coupledTrialsRefuseAPredictionThatHasForgotten() {
+        Program program = Programs.example("sk-tap", Map.of("n", 500.0, "T", 130.0));
+        try (Onsager onsager = Onsager.open()) {
+            Prediction prediction = onsager.prediction(program, Options.DEFAULT.withParticles(4096));
+            assertThatThrownBy(() -> onsager.trials(Run.COUPLE, program, prediction, 0, Options.DEFAULT))
+                    .hasMessageContaining("with Run.COUPLE");
+        }
     }
 }

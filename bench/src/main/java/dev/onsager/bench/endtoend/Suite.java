@@ -107,6 +107,8 @@ final class Suite {
             Workload simulation = Workload.of(SIMULATE, name).stepsAtMost(steps);
             if (simulation.solves()) {
                 all.add(simulation.size(quick ? 500 : 2000));
+            } else if (simulation.hasOtherEntries()) {
+                all.add(simulation);
             } else {
                 double size = quick ? 5e4 : 3e5;
                 all.add(simulation.size(size));

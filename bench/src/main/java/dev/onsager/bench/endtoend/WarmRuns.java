@@ -140,7 +140,7 @@ final class WarmRuns implements AutoCloseable {
         if (workload.run() == Run.PREDICT) {
             return () -> Timing.seconds(() -> engine.prediction(program.get(), options));
         }
-        Prediction prediction = engine.prediction(program.get(), options);
+        Prediction prediction = engine.prediction(workload.run(), program.get(), options);
         return () -> Timing.seconds(() -> engine.trials(workload.run(), program.get(), prediction, 0, options));
     }
 

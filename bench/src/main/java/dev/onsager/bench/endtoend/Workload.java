@@ -86,6 +86,11 @@ record Workload(Run run, String name, Map<String, Double> parameters, Options op
         return Project.script(name).text();
     }
 
+    /** Such a matrix is never lazy, and has no coupling. */
+    boolean hasOtherEntries() {
+        return source().contains("wigner(") || source().contains("iid(");
+    }
+
     boolean solves() {
         return source().contains("argmin(");
     }

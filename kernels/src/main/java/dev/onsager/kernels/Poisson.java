@@ -19,6 +19,11 @@ final class Poisson {
     }
 
     static double quantile(double u, double rate) {
+        return quantile(u, rate, normalQuantile(u));
+    }
+
+    /** {@code w} is the standard normal quantile of u. */
+    static double quantile(double u, double rate, double w) {
         if (!(u >= EDGE && u <= 1 - EDGE && rate >= 0)) {
             return Double.NaN;
         }
@@ -27,7 +32,7 @@ final class Poisson {
         }
         double k = 0;
         if (rate > SMALL) {
-            double w = normalQuantile(u), root = Math.sqrt(rate), square = w * w;
+            double root = Math.sqrt(rate), square = w * w;
             double x = rate + root * w + (2 + square) / 6 - w * (2 + square) / (72 * root);
             double doubt = (4 + 2 * square + square * square) / (160 * rate);
             k = Math.max(0, Math.floor(x));

@@ -10,7 +10,7 @@ import static dev.onsager.kernels.Lanes.store;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
 
-/** Poisson quantiles for small rates, by taking each probability away from u until none is left. Uses t0 to t5. */
+/** Poisson quantiles for small rates, by taking each probability away from u until none is left. Uses t0 to t6. */
 final class PoissonLoops {
     private PoissonLoops() {}
 
@@ -21,9 +21,14 @@ final class PoissonLoops {
         ExponentialLoops.exp(s, probability, probability, bytes);
         PanelLoops.affine(0, 1, u, -1, probability, left, bytes);
         out.fill(count, 0);
+        boolean hasNormals = false;
         for (int i = 0; i < count; i++) {
             if (!Poisson.isOrdinary(u.get(i), rate.get(i))) {
-                out.set(i, Poisson.quantile(u.get(i), rate.get(i)));
+                if (!hasNormals) {
+                    ErrorFunctionLoops.normalQuantile(s, u, s.t6, bytes);
+                    hasNormals = true;
+                }
+                out.set(i, Poisson.quantile(u.get(i), rate.get(i), s.t6.get(i)));
                 left.set(i, 0);
                 probability.set(i, 0);
             }

@@ -162,7 +162,8 @@ def _stacked(entries: Mapping[tuple[int, ...], Mapping[str, Any]]) -> dict[str, 
         if series:
             arrays[key] = np.full((max(map(len, series.values())), *shape), np.nan)
             for indices, values in series.items():
-                arrays[key][(slice(len(values)), *indices, *[0] * (len(shape) - len(indices)))] = np.array(values, float)
+                place = (*indices, *[0] * (len(shape) - len(indices)))
+                arrays[key][(slice(len(values)), *place)] = np.array(values, dtype=np.float64)
     return arrays
 
 

@@ -162,8 +162,8 @@ def _stacked(entries: Mapping[tuple[int, ...], Mapping[str, Any]]) -> dict[str, 
         if series:
             arrays[key] = np.full((max(map(len, series.values())), *shape), np.nan)
             for indices, values in series.items():
-                place = (*indices, *[0] * (len(shape) - len(indices)))
-                arrays[key][(slice(len(values)), *place)] = np.array(values, dtype=np.float64)
+                place = indices + (0,) * (len(shape) - len(indices))
+                np.moveaxis(arrays[key], 0, -1)[place][: len(values)] = np.array(values, dtype=np.float64)
     return arrays
 
 

@@ -164,15 +164,15 @@ final class Fluctuations {
     /**
      * Judges one step of a correlation or a distribution, and widens the errors of its numbers.
      *
-     * @param series the track nodes of all its steps
+     * @param series all its steps
      * @return why that step has no prediction; null if it has one
      */
     @Nullable
-    String judge(List<Node> series, int step, double[] se) {
-        Operation.Track track = (Operation.Track) series.get(step).operation();
+    String judge(List<Operation.Track> series, int step, double[] se) {
+        Operation.Track track = series.get(step);
         boolean pairs = track.kind() == Operation.Track.Kind.CORRELATION;
         Node source = series.subList(pairs ? 0 : step, step + 1).stream()
-                .map(node -> sources[node.id()])
+                .map(other -> sources[Objects.requireNonNull(other.witness()).id()])
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
@@ -183,7 +183,9 @@ final class Fluctuations {
         int first = Recorder.size(track.kind(), step),
                 count = pairs ? step + 1 : Distribution.levels().length,
                 decided = 0;
-        double share = 1 / Math.sqrt((double) series.get(step).input(0).length());
+        double share = 1
+                / Math.sqrt((double)
+                        Objects.requireNonNull(track.witness()).input(0).length());
         for (int i = 0; i < count; i++) {
             int place = first + i;
             // Entries have the size of two root mean squares, or the spread of the quantiles.

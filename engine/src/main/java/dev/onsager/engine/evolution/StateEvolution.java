@@ -5,8 +5,6 @@ import dev.onsager.engine.exec.Executor;
 import dev.onsager.engine.exec.JobRunner;
 import dev.onsager.engine.exec.StepFailure;
 import dev.onsager.engine.graph.Graph;
-import dev.onsager.engine.graph.Node;
-import dev.onsager.engine.graph.Operation;
 import dev.onsager.engine.plan.Plan;
 import dev.onsager.engine.plan.Recall;
 import dev.onsager.engine.program.InvalidProgramException;
@@ -23,7 +21,6 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -203,10 +200,7 @@ public final class StateEvolution {
         Map<String, PredictedTrack> tracks = new LinkedHashMap<>();
         plan.scalarTracks().forEach((name, values) -> tracks.put(name, verdicts.track(values)));
         Map<String, PredictedStatistic> statistics = new LinkedHashMap<>();
-        plan.nodesOf(Operation.Track.class).stream()
-                .filter(node -> ((Operation.Track) node.operation()).isStatistic())
-                .collect(Collectors.groupingBy(Node::describe, LinkedHashMap::new, Collectors.toList()))
-                .forEach((title, series) -> statistics.put(title, verdicts.statistic(series)));
+        plan.statistics().forEach((title, series) -> statistics.put(title, verdicts.statistic(series)));
         if (tracks.values().stream()
                 .flatMapToDouble(track -> Arrays.stream(track.values()))
                 .anyMatch(x -> !Double.isFinite(x))) {

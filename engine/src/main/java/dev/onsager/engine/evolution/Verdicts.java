@@ -48,9 +48,9 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
                 doubt == null ? null : new PredictedTrack.Withheld(known + 1, steps, doubt));
     }
 
-    /** A correlation or a distribution, from the track nodes of its steps. */
-    PredictedStatistic statistic(List<Node> series) {
-        Operation.Track first = (Operation.Track) series.getFirst().operation();
+    /** A correlation or a distribution, from its steps. */
+    PredictedStatistic statistic(List<Operation.Track> series) {
+        Operation.Track first = series.getFirst();
         Survey.Series plain = survey.estimate(outcome -> outcome.statistic(first));
         Survey.Series steadied = ridged.estimate(outcome -> outcome.statistic(first));
         Survey.Series best =
@@ -59,8 +59,7 @@ record Verdicts(Survey survey, Survey ridged, Tails tails, Fluctuations fluctuat
         int known = 0;
         String doubt = null;
         for (; known < series.size(); known++) {
-            Node witness =
-                    Objects.requireNonNull(((Operation.Track) series.get(known).operation()).witness());
+            Node witness = Objects.requireNonNull(series.get(known).witness());
             int from = Recorder.size(first.kind(), known), to = Recorder.size(first.kind(), known + 1);
             // By Cauchy and Schwarz, the rows that two mean squares may be missing bound what their product is missing.
             missing[known] = tails.allowance(witness);

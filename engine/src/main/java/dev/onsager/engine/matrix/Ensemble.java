@@ -43,7 +43,9 @@ public interface Ensemble {
     Limit limit();
 
     /** The doubles that a stored matrix takes. */
-    double storedDoubles(double rows, double columns);
+    default double storedDoubles(double rows, double columns) {
+        return symmetric() ? rows * (rows + 1) / 2 : rows * columns;
+    }
 
     /** The arithmetic that making its entries takes, beyond drawing random numbers. */
     default double flopsToStore(double rows, double columns) {

@@ -23,11 +23,6 @@ public record Gaussian() implements Invariant {
     }
 
     @Override
-    public double storedDoubles(double rows, double columns) {
-        return rows * columns;
-    }
-
-    @Override
     public DenseEntries entries(
             RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
         RandomMatrix.Given given = matrix.given();

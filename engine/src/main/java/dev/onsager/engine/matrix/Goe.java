@@ -25,11 +25,6 @@ public record Goe() implements Invariant {
     }
 
     @Override
-    public double storedDoubles(double rows, double columns) {
-        return rows * (rows + 1) / 2;
-    }
-
-    @Override
     public DenseEntries entries(
             RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
         return matrix.given() != null

@@ -20,11 +20,6 @@ public record Iid(EntryLaw law, double varianceError) implements Ensemble {
     }
 
     @Override
-    public double storedDoubles(double rows, double columns) {
-        return rows * columns;
-    }
-
-    @Override
     public DenseEntries entries(
             RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
         double scale = 1 / Math.sqrt((double) matrix.columns());

@@ -20,11 +20,6 @@ public record Wigner(EntryLaw law, double varianceError) implements Ensemble {
     }
 
     @Override
-    public double storedDoubles(double rows, double columns) {
-        return rows * (rows + 1) / 2;
-    }
-
-    @Override
     public DenseEntries entries(
             RandomMatrix matrix, Workers workers, IntFunction<RandomStream> streams, @Nullable MemorySegment memory) {
         double scale = 1 / Math.sqrt((double) matrix.columns());

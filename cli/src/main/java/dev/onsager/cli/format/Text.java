@@ -3,6 +3,7 @@ package dev.onsager.cli.format;
 import dev.onsager.script.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,17 +99,20 @@ public final class Text {
 
     /** A parameter's value as a label. Whole numbers and those short enough to have been typed stay, and others get six digits. */
     public static String label(double value) {
-        BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
-        return Numbers.text(
-                isWhole(value) || exact.precision() <= TYPED_DIGITS
-                        ? value
-                        : exact.round(new MathContext(6)).doubleValue());
+        return Numbers.text(shortened(value));
     }
 
     /** For instance "n=1000, snr=1.5". */
     public static String label(Map<String, Double> parameters) {
-        return parameters.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + label(entry.getValue()))
-                .collect(Collectors.joining(", "));
+        Map<String, Double> shown = new LinkedHashMap<>(parameters);
+        shown.replaceAll((_, value) -> shortened(value));
+        return Numbers.text(shown);
+    }
+
+    private static double shortened(double value) {
+        BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
+        return isWhole(value) || exact.precision() <= TYPED_DIGITS
+                ? value
+                : exact.round(new MathContext(6)).doubleValue();
     }
 }
